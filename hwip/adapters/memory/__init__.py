@@ -1,0 +1,1 @@
+"""Fakes for the ports: no network, files or waiting."""

@@ -1,0 +1,1 @@
+"""Use cases, commands, and the composition roots that give them their adapters."""

@@ -1,0 +1,1 @@
+"""The rules: pure and synchronous, with no I/O, clock, randomness or logging."""

@@ -1,0 +1,34 @@
+"""Text as the wire measures it, and text made safe to show."""
+
+import re
+from datetime import UTC, datetime
+
+# C0 and C1 controls except tab and newline, and the marks that reorder text on a screen.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def units(text: str) -> int:
+    """Length in UTF-16 code units, which is what the wire's limits call characters."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def cut(text: str, limit: int) -> str:
+    """The first `limit` UTF-16 units, without half a character."""
+    return text[:limit].encode("utf-16-le", "ignore")[: limit * 2].decode("utf-16-le", "ignore")
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal. What could is shown as an escape, so none is hidden."""
+    lines = text.replace("\r\n", "\n")
+    return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), lines)
+
+
+def one_line(text: str, limit: int = 300) -> str:
+    """Someone else's words as one line of at most `limit` code points."""
+    return " ".join(_UNSAFE.sub(" ", text).split())[:limit]
+
+
+def iso_time(seconds: float) -> str:
+    """Unix time as the wire and the files write it: UTC, with milliseconds and `Z`."""
+    moment = datetime.fromtimestamp(seconds, UTC)
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")

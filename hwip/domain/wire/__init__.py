@@ -1,0 +1,1 @@
+"""The routes, messages and codec that client and relay share."""

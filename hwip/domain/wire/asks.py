@@ -1,0 +1,128 @@
+"""Questions as the relay sees them: an envelope, a deadline, and at most one sealed answer."""
+
+from typing import Literal
+
+from attrs import frozen
+
+from hwip.domain.wire.alerts import AlertOutcome
+from hwip.domain.wire.files import Envelope, FileRef
+from hwip.domain.wire.route import Nothing, Route, Scope
+
+MAX_QUESTION_BODY_BYTES = 49_152
+
+Status = Literal["pending", "responded", "timed_out", "cancelled"]
+
+
+@frozen(kw_only=True)
+class ClearAction:
+    id: str
+    style: str | None = None
+
+
+@frozen(kw_only=True)
+class TriggerMetadata:
+    input_type: str | None = None
+
+
+@frozen(kw_only=True)
+class Trigger:
+    hook_id: str
+    idempotency_key: str | None = None
+    is_encrypted: Literal[True]
+    body: str
+    sender_public_key: str
+    device_key_map: dict[str, str]
+    actions: tuple[ClearAction, ...] | None = None
+    metadata: TriggerMetadata | None = None
+    files: tuple[FileRef, ...] | None = None
+    timeout: float
+    fallback: str | None = None
+    hook_type: str = "combo"
+    accepts_exit: bool | None = None
+    accepts_files: bool | None = None
+    session_id: str | None = None
+    agent_device_id: str | None = None
+    agent_session_name: str | None = None
+    preview: Envelope | None = None
+
+
+@frozen(kw_only=True)
+class Triggered:
+    push_id: str | None = None
+    event_id: str | None = None
+    """Optional here so that a reply without it is told apart from an unreadable one."""
+    notified: bool | None = None
+    alert: AlertOutcome | None = None
+
+
+@frozen(kw_only=True)
+class Response:
+    responded_device_id: str | None = None
+    sealed: Envelope | None = None
+    files: tuple[FileRef, ...] | None = None
+
+
+@frozen(kw_only=True)
+class Event:
+    event_id: str | None = None
+    status: Status
+    response: Response | None = None
+    alert: AlertOutcome | None = None
+    """How the alert turned out, which may be worse than the trigger's reply expected."""
+
+
+@frozen(kw_only=True)
+class AskStatus:
+    """What a question's push says about the question."""
+
+    hook_id: str
+    event_id: str
+    status: Status
+    expires_at: str
+    accepts_exit: bool | None = None
+    accepts_files: bool | None = None
+    input_type: str | None = None
+    ended_by: str | None = None
+    """The device that answered or closed it."""
+    withdrawn: str | None = None
+    """Why the asker took it back: `cancelled`, `exited` or `answered_at_desk`."""
+    accepted: bool | None = None
+    """The asker's acknowledgement: it has the answer, or (false) it would not believe it."""
+
+
+@frozen(kw_only=True)
+class EventRef:
+    hook_id: str
+    event_id: str
+
+
+@frozen(kw_only=True)
+class Respond:
+    hook_id: str
+    event_id: str
+    sealed: Envelope
+    files: tuple[FileRef, ...] | None = None
+
+
+@frozen(kw_only=True)
+class Withdraw:
+    hook_id: str
+    event_id: str
+    reason: Literal["cancelled", "exited", "answered_at_desk"] = "cancelled"
+
+
+@frozen(kw_only=True)
+class Acknowledge:
+    hook_id: str
+    event_id: str
+    accepted: bool = True
+
+
+_EVENT = "/hooks/{hook_id}/events/{event_id}"
+
+TRIGGER = Route("POST", "/hooks/{hook_id}/trigger", Trigger, Triggered, Scope.HOOK_WRITE)
+READ_EVENT = Route("GET", _EVENT, EventRef, Event, Scope.HOOK_WRITE, timeout=15)
+RESPOND = Route("POST", _EVENT + "/respond", Respond, Nothing, Scope.HOOK_ANSWER)
+CANCEL = Route("POST", _EVENT + "/cancel", EventRef, Nothing, Scope.HOOK_ANSWER)
+WITHDRAW = Route("POST", _EVENT + "/withdraw", Withdraw, Nothing, Scope.HOOK_WRITE)
+ACKNOWLEDGE = Route("POST", _EVENT + "/ack", Acknowledge, Nothing, Scope.HOOK_WRITE)

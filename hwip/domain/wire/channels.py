@@ -1,0 +1,39 @@
+"""Channels: unsealed broadcasts to subscribers, who may be in other accounts."""
+
+from attrs import frozen
+
+from hwip.domain.wire.route import Nothing, Route, Scope
+
+
+@frozen(kw_only=True)
+class Channel:
+    """The hosted service's rows can also hold a webhook secret, which is left behind here."""
+
+    channel_id: str
+    name: str
+    tag: str | None = None
+    description: str | None = None
+    owner_id: str | None = None
+    subscriber_count: int | None = None
+    is_public: bool | None = None
+    is_owner: bool | None = None
+    created_at: str | None = None
+
+
+@frozen(kw_only=True)
+class CreateChannel:
+    name: str
+    description: str | None = None
+
+
+@frozen(kw_only=True)
+class ChannelRef:
+    channel_id: str
+
+
+_SUBSCRIPTION = "/channels/{channel_id}/subscription"
+
+LIST_CHANNELS = Route("GET", "/channels", Nothing, tuple[Channel, ...], Scope.CHANNEL_READ)
+CREATE_CHANNEL = Route("POST", "/channels", CreateChannel, Channel, Scope.CHANNEL_WRITE)
+SUBSCRIBE_CHANNEL = Route("PUT", _SUBSCRIPTION, ChannelRef, Channel, Scope.CHANNEL_WRITE)
+UNSUBSCRIBE_CHANNEL = Route("DELETE", _SUBSCRIPTION, ChannelRef, Nothing, Scope.CHANNEL_WRITE)

@@ -1,0 +1,135 @@
+"""Devices, their agent sessions, and the roster statements that travel beside them."""
+
+import re
+from enum import StrEnum
+
+from attrs import frozen
+
+from hwip.domain.wire.route import Nothing, Route, Scope
+
+DEVICE_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+
+
+class Capability(StrEnum):
+    """What a device lists about itself."""
+
+    FILE_CHUNKS = "file-chunk-v1"
+    INBOX = "hwip-inbox-v1"
+    """Our web app or terminal inbox: it answers questions and needs nothing in the clear."""
+
+
+class Feature(StrEnum):
+    """What a relay offers beyond the hosted service. `docs/protocol.md` has each one's routes."""
+
+    PAIRING = "pairing"
+    ASK_LIFECYCLE = "ask-lifecycle"
+    FEED = "feed"
+    ALERTS = "alerts"
+    RECEIPTS = "receipts"
+
+
+@frozen(kw_only=True)
+class Session:
+    name: str
+    attached: bool = False
+    agent_kind: str = "unknown"
+    project: str | None = None
+    label: str | None = None
+    agent_session_id: str | None = None
+    provider_session_name: str | None = None
+    provider_session_name_source: str | None = None
+    provider_session_handle: str | None = None
+    state: str | None = None
+    state_changed_at: str | None = None
+    created_at: str | None = None
+    last_activity_at: str | None = None
+    run_id: str | None = None
+    parent_name: str | None = None
+
+
+@frozen(kw_only=True)
+class Device:
+    device_id: str
+    type: str | None = None
+    nickname: str | None = None
+    model: str | None = None
+    is_online: bool | None = None
+    last_seen_at: str | None = None
+    public_key: str | None = None
+    capabilities: tuple[str, ...] | None = None
+    agent_sessions: tuple[Session, ...] | None = None
+    agent_session_aliases: dict[str, str] | None = None
+    agent_session_auto_names: dict[str, str] | None = None
+
+    def can(self, capability: Capability) -> bool:
+        return capability in (self.capabilities or ())
+
+
+@frozen(kw_only=True)
+class SignedStatement:
+    """A device's word on who belongs to the account. The relay stores it and cannot make one."""
+
+    payload: str
+    signature: str
+
+
+@frozen(kw_only=True)
+class DeviceList:
+    data: tuple[Device, ...]
+    statements: tuple[SignedStatement, ...] = ()
+    features: tuple[str, ...] = ()
+
+
+@frozen(kw_only=True)
+class DeviceRef:
+    device_id: str
+
+
+@frozen(kw_only=True)
+class RegisterKey:
+    device_id: str
+    public_key: str
+    nickname: str | None = None
+
+
+@frozen(kw_only=True)
+class PublishStatement:
+    device_id: str
+    statement: SignedStatement
+
+
+@frozen(kw_only=True)
+class SetAlias:
+    device_id: str
+    session_name: str
+    alias: str
+
+
+@frozen(kw_only=True)
+class SetAutoName:
+    device_id: str
+    session_name: str
+    auto_name: str
+
+
+@frozen(kw_only=True)
+class ReportSessions:
+    device_id: str
+    sessions: tuple[Session, ...]
+
+
+_SESSION = "/devices/{device_id}/agent-sessions/{session_name}"
+
+LIST_DEVICES = Route("GET", "/devices", Nothing, DeviceList, whole=True)
+REGISTER_KEY = Route(
+    "PUT", "/devices/{device_id}/public-key", RegisterKey, Device, Scope.DEVICE_WRITE
+)
+SET_ALIAS = Route("PATCH", _SESSION, SetAlias, Device, Scope.DEVICE_WRITE)
+SET_AUTO_NAME = Route("PATCH", _SESSION + "/auto-name", SetAutoName, Device, Scope.DEVICE_WRITE)
+REPORT_SESSIONS = Route(
+    "PUT", "/devices/{device_id}/agent-sessions", ReportSessions, Nothing, Scope.DEVICE_WRITE
+)
+PUBLISH_STATEMENT = Route(
+    "PUT", "/devices/{device_id}/statement", PublishStatement, Nothing, Scope.DEVICE_WRITE
+)
+REMOVE_DEVICE = Route("DELETE", "/devices/{device_id}", DeviceRef, Nothing, Scope.DEVICE_REVOKE)

@@ -1,0 +1,56 @@
+"""Stored files, and the envelope fields that seal them and their messages."""
+
+from attrs import frozen
+
+from hwip.domain.wire.route import Route, Scope
+
+MAX_FILE_BYTES = 1024**3
+MAX_FILES_PER_PUSH = 5
+OPAQUE_TYPE = "application/octet-stream"
+
+
+@frozen(kw_only=True)
+class Envelope:
+    body: str
+    sender_public_key: str
+    device_key_map: dict[str, str]
+
+
+@frozen(kw_only=True)
+class FileRef:
+    file_key: str
+    file_name: str
+    file_type: str
+    file_size: int
+    iv: str | None = None
+    device_key_map: dict[str, str] | None = None
+
+
+@frozen(kw_only=True)
+class UploadRequest:
+    file_name: str
+    file_type: str
+    file_size: int
+
+
+@frozen(kw_only=True)
+class UploadTicket:
+    file_id: str | None = None
+    file_key: str
+    upload_url: str
+
+
+@frozen(kw_only=True)
+class FileKey:
+    file_key: str
+
+
+@frozen(kw_only=True)
+class DownloadTicket:
+    download_url: str
+
+
+REQUEST_UPLOAD = Route(
+    "POST", "/files/upload-request", UploadRequest, UploadTicket, Scope.PUSH_WRITE
+)
+REQUEST_DOWNLOAD = Route("GET", "/files/{file_key}", FileKey, DownloadTicket)

@@ -1,0 +1,138 @@
+"""Pushes: everything that appears in a phone's feed."""
+
+from typing import Literal
+
+from attrs import field, frozen
+
+from hwip.domain.wire.alerts import AlertOutcome
+from hwip.domain.wire.asks import AskStatus
+from hwip.domain.wire.files import Envelope, FileRef
+from hwip.domain.wire.route import Nothing, Route, Scope
+
+MAX_BODY_JSON_BYTES = 98_304
+MAX_PREVIEW_BODY_BYTES = 2_800
+"""An envelope whose `body` is no longer than this fits in a Web Push message."""
+
+Priority = Literal["low", "normal", "high", "urgent"]
+COMMAND = "agent.command"
+
+
+@frozen(kw_only=True)
+class PushContent:
+    type: str
+    title: str | None = field(default=None, repr=False)
+    body: str | None = field(default=None, repr=False)
+    url: str | None = field(default=None, repr=False)
+    priority: str | None = None
+    target_device_id: str | None = None
+    channel_id: str | None = None
+    session_id: str | None = None
+    agent_device_id: str | None = None
+    agent_session_name: str | None = None
+    files: tuple[FileRef, ...] | None = None
+    is_encrypted: bool | None = None
+    sender_public_key: str | None = None
+    device_key_map: dict[str, str] | None = None
+
+    @property
+    def envelope(self) -> Envelope | None:
+        if not (self.is_encrypted and self.body and self.sender_public_key and self.device_key_map):
+            return None
+        return Envelope(
+            body=self.body,
+            sender_public_key=self.sender_public_key,
+            device_key_map=self.device_key_map,
+        )
+
+
+@frozen(kw_only=True)
+class Send(PushContent):
+    preview: Envelope | None = None
+
+
+@frozen(kw_only=True)
+class Sent:
+    push_id: str
+    alert: AlertOutcome | None = None
+
+
+@frozen(kw_only=True)
+class Receipt:
+    delivery: Literal["typed", "queued", "refused"]
+    reason: str | None = None
+
+
+@frozen(kw_only=True)
+class Push(PushContent):
+    push_id: str
+    created_at: str | None = None
+    sender_device_id: str | None = None
+    dismissed: bool | None = None
+    ask: AskStatus | None = None
+    receipt: Receipt | None = None
+
+
+@frozen(kw_only=True)
+class PushQuery:
+    limit: int | None = None
+    type: str | None = None
+    cursor: str | None = None
+
+
+@frozen(kw_only=True)
+class Pagination:
+    has_more: bool
+    cursor: str | None = None
+
+
+@frozen(kw_only=True)
+class PushPage:
+    data: tuple[Push, ...]
+    pagination: Pagination
+
+
+@frozen(kw_only=True)
+class PushRef:
+    push_id: str
+
+
+@frozen(kw_only=True)
+class Dismissed:
+    dismissed: bool = True
+
+
+@frozen(kw_only=True)
+class DismissedAll:
+    dismissed: int
+    badge: int = 0
+
+
+@frozen(kw_only=True)
+class FeedQuery:
+    after: int | None = None
+    before: str | None = None
+    limit: int | None = None
+
+
+@frozen(kw_only=True)
+class Feed:
+    pushes: tuple[Push, ...]
+    revision: int
+    has_more: bool
+    now: str
+    reset: bool | None = None
+
+
+@frozen(kw_only=True)
+class PostReceipt:
+    push_id: str
+    receipt: Receipt
+
+
+SEND_PUSH = Route("POST", "/pushes/send", Send, Sent, Scope.PUSH_WRITE)
+LIST_PUSHES = Route("GET", "/pushes", PushQuery, PushPage, Scope.PUSH_READ, whole=True)
+READ_PUSH = Route("GET", "/pushes/{push_id}", PushRef, Push, Scope.PUSH_READ)
+DISMISS = Route("POST", "/pushes/{push_id}/dismiss", PushRef, Dismissed, Scope.PUSH_WRITE)
+DISMISS_ALL = Route("POST", "/pushes/dismiss-all", Nothing, DismissedAll, Scope.PUSH_WRITE)
+POST_RECEIPT = Route("POST", "/pushes/{push_id}/receipt", PostReceipt, Nothing, Scope.DEVICE_WRITE)
+READ_FEED = Route("GET", "/feed", FeedQuery, Feed, Scope.PUSH_READ, timeout=15)

@@ -1,0 +1,1 @@
+"""The roles that adapters play. A docstring here is a contract."""

@@ -1,0 +1,43 @@
+"""What every test gets: a scratch HOME, none of the user's settings, and seeded properties."""
+
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+USER_SETTINGS = (
+    *("HWIP_", "HOOP_", "XDG_", "TMUX", "CLAUDE", "CODEX_", "CURSOR_", "GEMINI_", "WINDSURF_"),
+    *("PI_", "OPENCODE", "SSH_", "BROWSER", "DISPLAY", "WAYLAND_", "DBUS_"),
+)
+
+
+@pytest.fixture(scope="session")
+def anyio_backend():
+    return "asyncio"
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    scratch = tmp_path_factory.mktemp("home")
+    for name in list(os.environ):
+        if name.startswith(USER_SETTINGS) or name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(scratch))
+    monkeypatch.setenv("TMUX_TMPDIR", str(scratch))
+    return scratch
+
+
+def pytest_collection_modifyitems(config, items):
+    system = config.rootpath / "tests" / "system"
+    for item in items:
+        if item.path.is_relative_to(system):
+            item.add_marker("system")
