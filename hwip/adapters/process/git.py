@@ -1,0 +1,211 @@
+"""git, run so that a repository cannot make it start a program, and so that it writes nothing."""
+
+import os
+import re
+import stat
+import subprocess
+import threading
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal
+
+from attrs import evolve
+
+from hwip.domain.agents.context import ChangedFile, Changes
+
+_SECONDS = 5.0
+_MAX_PATCHED_FILES = 200
+_MAX_LISTING_BYTES = 16 * 1024**2
+# Masking can shrink a patch, so more is read than a question can carry.
+_MAX_PATCH_BYTES = 256 * 1024
+_MAX_COUNTED_BYTES = 1024**2
+
+_OPTIONS = (
+    *("--no-pager", "--no-optional-locks", "--literal-pathspecs"),
+    *("-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null", "-c", "core.quotePath=false"),
+    # `git diff` would rewrite the index whatever --no-optional-locks says.
+    *("-c", "diff.autoRefreshIndex=false"),
+)
+_DIFF = (
+    *("diff", "--no-ext-diff", "--no-textconv", "--ignore-submodules=all", "--no-renames"),
+    *("--no-color", "--src-prefix=a/", "--dst-prefix=b/"),
+)
+# A partial clone fetches missing objects through whatever command its remote names.
+_NO_FETCH = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
+_STATUS: dict[str, Literal["A", "D"]] = {"A": "A", "D": "D"}
+
+
+class _Failed(Exception):
+    pass
+
+
+class _Git:
+    def __init__(self, directory: Path, environ: Mapping[str, str]) -> None:
+        self.directory = directory
+        self._options = list(_OPTIONS)
+        self._deadline = time.monotonic() + _SECONDS
+        inherited = {name: value for name, value in environ.items() if not name.startswith("GIT_")}
+        self._environ = inherited | _NO_FETCH | {"HWIP_BLANK": ""}
+
+    def blank_filters(self) -> None:
+        """Switch off every configured filter. Unlike -c, --config-env takes a name with `=`."""
+        keys = self.entries("config", "-z", "--name-only", "--list")
+        for name in {key.rpartition(".")[0] for key in keys if key.startswith("filter.")}:
+            steps = ("clean", "smudge", "process", "required")
+            self._options += (f"--config-env={name}.{step}=HWIP_BLANK" for step in steps)
+
+    def entries(self, *arguments: str) -> list[str]:
+        output, whole = self.read(*arguments, limit=_MAX_LISTING_BYTES)
+        if not whole:
+            raise _Failed
+        return os.fsdecode(output).split("\0")[:-1]
+
+    def line(self, *arguments: str) -> str | None:
+        output, whole = self.read(*arguments, limit=_MAX_LISTING_BYTES)
+        return os.fsdecode(output).removesuffix("\n") if whole else None
+
+    def read(self, *arguments: str, limit: int) -> tuple[bytes, bool]:
+        """Up to `limit` bytes of output, and whether git succeeded in time and that was all."""
+        try:
+            process = subprocess.Popen(
+                ["git", *self._options, *arguments],
+                cwd=self.directory,
+                env=self._environ,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+            )
+        except OSError:
+            raise _Failed from None
+        timer = threading.Timer(self._deadline - time.monotonic(), process.kill)
+        timer.start()
+        with process:
+            assert process.stdout
+            if len(output := process.stdout.read(limit)) == limit:
+                process.kill()
+        timer.cancel()
+        return output, process.returncode == 0 and len(output) < limit
+
+    @property
+    def out_of_time(self) -> bool:
+        return time.monotonic() >= self._deadline
+
+
+def root(directory: Path, environ: Mapping[str, str] = os.environ) -> Path | None:
+    """The top of the working tree that holds `directory`."""
+    try:
+        return _root(_Git(directory, environ))
+    except _Failed:
+        return None
+
+
+def main_worktree(top: Path, environ: Mapping[str, str] = os.environ) -> Path | None:
+    """The repository that `top` is a linked worktree of, if it is one."""
+    if not (top / ".git").is_file():
+        return None
+    try:
+        common = top / (_Git(top, environ).line("rev-parse", "--git-common-dir") or ".")
+    except _Failed:
+        return None
+    return common.parent if common.name == ".git" and common.parent != top else None
+
+
+def changes(directory: Path, environ: Mapping[str, str] = os.environ) -> Changes:
+    """The working tree against HEAD, with untracked files. Takes 5 s at most, and never raises."""
+    git = _Git(directory, environ)
+    try:
+        if not (top := _root(git)):
+            return Changes(outcome="failed" if git.out_of_time else "no_repo")
+        git.directory = top
+        git.blank_filters()
+        return _changes(git)
+    except _Failed:
+        return Changes(outcome="failed")
+
+
+def _root(git: _Git) -> Path | None:
+    top = git.line("rev-parse", "--show-toplevel")
+    return Path(top) if top else None
+
+
+def _changes(git: _Git) -> Changes:
+    base = git.line("rev-parse", "--quiet", "--verify", "HEAD^{tree}")
+    base = base or git.line("hash-object", "--no-filters", "-t", "tree", os.devnull) or "HEAD"
+    others = git.entries("ls-files", "-z", "--others", "--exclude-standard")
+    files = _tracked(git, base) + [ChangedFile(path=path, status="?") for path in others]
+    head = files[:_MAX_PATCHED_FILES]
+    filtered = _filtered(git, [file.path for file in head])
+
+    patch, whole = b"", True
+    if paths := [
+        f.path for f in head if f.status != "?" and not f.binary and f.path not in filtered
+    ]:
+        patch, whole = git.read(*_DIFF, base, "--", *paths, limit=_MAX_PATCH_BYTES)
+    for index, file in enumerate(head):
+        if file.status == "?":
+            content = _content(git.directory / file.path)
+            binary = b"\0" in content[:8000]
+            lines = content.removesuffix(b"\n").split(b"\n") if content and not binary else []
+            files[index] = evolve(file, added=len(lines), binary=binary or None)
+            if lines and whole and file.path not in filtered:
+                patch += _as_patch(file.path, lines)
+                whole = len(patch) < _MAX_PATCH_BYTES
+    if not whole:
+        # Half a line could hold half a secret, which no rule would recognise.
+        patch = patch[: patch.rfind(b"\n", 0, _MAX_PATCH_BYTES) + 1]
+    return Changes(
+        files=tuple(evolve(f, path=os.fsencode(f.path).decode(errors="replace")) for f in files),
+        patch=patch.decode(errors="replace"),
+        cut=not whole or len(files) > len(head),
+    )
+
+
+def _tracked(git: _Git, base: str) -> list[ChangedFile]:
+    entries = iter(git.entries(*_DIFF, "-z", "--raw", "--numstat", base, "--"))
+    raw, files = {}, []
+    for entry in entries:
+        if entry.startswith(":"):
+            raw[next(entries)] = entry
+            continue
+        added, removed, path = entry.split("\t", 2)
+        old_mode, new_mode, *_, letter = raw.get(path, ":0 0 M")[1:].split()
+        # A file that was only touched differs from the index, which we do not refresh.
+        if (added, removed) != ("0", "0") or old_mode != new_mode:
+            binary = added == "-"
+            files.append(
+                ChangedFile(
+                    path=path,
+                    status=_STATUS.get(letter, "M"),
+                    added=0 if binary else int(added),
+                    removed=0 if binary else int(removed),
+                    binary=binary or None,
+                )
+            )
+    return files
+
+
+def _filtered(git: _Git, paths: list[str]) -> set[str]:
+    """Files that git would pass through a filter: with git-crypt, the secret ones."""
+    found = git.entries("check-attr", "-z", "filter", "--", *paths) if paths else []
+    pairs = zip(found[::3], found[2::3], strict=True)
+    return {path for path, value in pairs if value not in ("unspecified", "unset")}
+
+
+def _content(path: Path) -> bytes:
+    """The start of a regular file. A link could point anywhere, so it is not followed."""
+    try:
+        descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+        try:
+            regular = stat.S_ISREG(os.fstat(descriptor).st_mode)
+            return os.read(descriptor, _MAX_COUNTED_BYTES) if regular else b""
+        finally:
+            os.close(descriptor)
+    except OSError:
+        return b""
+
+
+def _as_patch(path: str, lines: list[bytes]) -> bytes:
+    name = re.sub(r"[\x00-\x1f]", "?", path)
+    header = f"diff --git a/{name} b/{name}\nnew file mode 100644\n--- /dev/null\n+++ b/{name}\n"
+    return os.fsencode(f"{header}@@ -0,0 +1,{len(lines)} @@\n+") + b"\n+".join(lines) + b"\n"

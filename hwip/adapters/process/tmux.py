@@ -1,0 +1,183 @@
+"""tmux, run without a shell. Nothing a user or an agent wrote is ever a tmux argument."""
+
+import os
+import secrets
+import shutil
+import subprocess
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve
+
+from hwip.adapters.process import table
+from hwip.domain.agents.panes import Pane, Presence, own_pane
+from hwip.domain.errors import Code, HwipError
+from hwip.domain.settings import setting
+from hwip.domain.text import one_line
+
+_TIMEOUT_SECONDS = 3
+# tmux refuses a command line over about 16 KB.
+_CAPTURES_PER_CALL = 50
+_TEXTS = {
+    "id": "pane_id",
+    "session": "session_name",
+    "session_id": "session_id",
+    "cwd": "pane_current_path",
+    "start_command": "pane_start_command",
+    "current_command": "pane_current_command",
+    "project_option": "@hwip_project",
+    "label_option": "@hwip_session_label",
+    "shell_option": "@hwip_shell",
+}
+_NUMBERS = {
+    "window": "window_index",
+    "index": "pane_index",
+    "pid": "pane_pid",
+    "created_at": "session_created",
+    "active_at": "session_activity",
+}
+_FLAGS = {"dead": "pane_dead", "attached": "session_attached"}
+
+
+class Tmux:
+    """The server at HWIP_TMUX_SOCKET, else the usual one, else the first other one of this user."""
+
+    def __init__(self, environ: Mapping[str, str] = os.environ) -> None:
+        self._environ = environ
+        self._socket = setting(environ, "HWIP_TMUX_SOCKET")
+
+    @property
+    def installed(self) -> bool:
+        return shutil.which("tmux", path=self._environ.get("PATH")) is not None
+
+    def command(self, *arguments: str) -> list[str]:
+        """The command line for these arguments. Without -u and a locale, CJK comes out as `_`."""
+        return ["tmux", "-u", *(["-S", self._socket] if self._socket else []), *arguments]
+
+    def run(self, *arguments: str, stdin: bytes = b"") -> str:
+        done = self._run(arguments, stdin)
+        if done.returncode:
+            why = one_line(done.stderr.decode(errors="replace"))
+            if why.startswith(("no server", "error connecting", "server exited")):
+                raise HwipError(Code.NO_TMUX, "no tmux server is running")
+            raise HwipError(Code.LIST_FAILED, f"tmux failed: {why}")
+        return done.stdout.decode(errors="replace")
+
+    def panes(self) -> list[Pane]:
+        panes = self._listed()
+        found = table.descendants(pane.pid for pane in panes)
+        return [evolve(pane, processes=found[pane.pid]) for pane in panes]
+
+    def screens(self, pane_ids: Sequence[str]) -> dict[str, str]:
+        end = secrets.token_hex(8)
+        screens: dict[str, str] = {}
+        while pane_ids:
+            batch = pane_ids[:_CAPTURES_PER_CALL]
+            steps = (f"capture-pane -p -t {pane} ; display-message -p {end} ;" for pane in batch)
+            output = self._run(" ".join(steps).split()[:-1]).stdout.decode(errors="replace")
+            captured = output.split(end + "\n")[:-1]
+            screens.update(zip(batch, captured, strict=False))
+            # tmux stops at a pane that has gone.
+            pane_ids = pane_ids[min(len(captured) + 1, len(batch)) :]
+        return screens
+
+    def history(self, pane_id: str, lines: int) -> str:
+        """The screen and up to `lines` above it, with wrapped lines joined."""
+        return self.run("capture-pane", "-p", "-J", "-S", f"-{lines}", "-t", pane_id)
+
+    def paste(self, pane_id: str, text: str) -> None:
+        # In copy mode a paste arrives without its brackets.
+        self.run("copy-mode", "-q", "-t", pane_id)
+        self._write(pane_id, text, "-p")
+
+    def enter(self, pane_id: str) -> None:
+        # A key would be eaten by copy mode, and copied to other panes by synchronize-panes.
+        self._write(pane_id, "\r")
+
+    def own_pane(self) -> Pane | None:
+        """The pane that this process runs in: by its ancestors, else by TMUX_PANE."""
+        try:
+            panes = self._listed()
+        except HwipError:
+            return None
+        claimed = self._environ.get("TMUX_PANE")
+        return own_pane(panes, list(table.ancestors(os.getpid())), claimed)
+
+    def presence(self) -> Presence | None:
+        """Who is looking at this process's pane. None outside tmux, or if tmux does not say."""
+        if not (pane := self.own_pane()):
+            return None
+        shown = "#{?window_zoomed_flag,#{pane_active},1} #{window_active_clients}"
+        try:
+            output = self.run(
+                *("display-message", "-p", "-t", pane.id, shown, ";"),
+                *("list-clients", "-F", "#{client_activity}"),
+            )
+            uncovered, viewers, *inputs = map(int, output.split())
+        except (HwipError, ValueError):
+            return None
+        return Presence(
+            clients=len(inputs),
+            visible=bool(uncovered and viewers),
+            idle_seconds=max(time.time() - max(inputs), 0) if inputs else None,
+        )
+
+    def _write(self, pane_id: str, text: str, *flags: str) -> None:
+        # Only load-buffer takes any length, a final semicolon and a leading dash.
+        name = f"hwip-{secrets.token_hex(8)}"
+        try:
+            self.run(
+                *("load-buffer", "-b", name, "-", ";"),
+                *("paste-buffer", "-d", *flags, "-b", name, "-t", pane_id),
+                stdin=text.encode(errors="replace"),
+            )
+        except HwipError:
+            self._run(["delete-buffer", "-b", name])
+            raise
+
+    def _listed(self) -> list[Pane]:
+        try:
+            return self._list()
+        except HwipError as error:
+            if error.code != Code.NO_TMUX or setting(self._environ, "HWIP_TMUX_SOCKET"):
+                raise
+            folder = Path(self._environ.get("TMUX_TMPDIR") or "/tmp", f"tmux-{os.getuid()}")
+            for path in sorted(folder.glob("*")):
+                self._socket = str(path)
+                with suppress(HwipError):
+                    return self._list()
+            self._socket = None
+            raise
+
+    def _list(self) -> list[Pane]:
+        # A folder's name can hold any fixed separator, a newline included.
+        gap, end = secrets.token_hex(4), secrets.token_hex(4)
+        columns = _TEXTS | _NUMBERS | _FLAGS
+        row = gap.join(f"#{{{name}}}" for name in columns.values()) + end
+        panes = []
+        for line in self.run("list-panes", "-a", "-F", row).split(end + "\n")[:-1]:
+            cells: dict[str, Any] = dict(zip(columns, line.split(gap), strict=True))
+            cells |= {name: int(cells[name] or 0) for name in _NUMBERS}
+            cells |= {name: cells[name] not in ("", "0") for name in _FLAGS}
+            panes.append(Pane(**cells))
+        return panes
+
+    def _run(
+        self, arguments: Sequence[str], stdin: bytes = b""
+    ) -> subprocess.CompletedProcess[bytes]:
+        try:
+            return subprocess.run(
+                self.command(*arguments),
+                input=stdin,
+                capture_output=True,
+                timeout=_TIMEOUT_SECONDS,
+                env=self._environ,
+            )
+        except subprocess.TimeoutExpired:
+            message = f"tmux did not answer within {_TIMEOUT_SECONDS} s"
+            raise HwipError(Code.LIST_FAILED, message) from None
+        except OSError:
+            raise HwipError(Code.NO_TMUX, "tmux is not installed, or not on PATH") from None

@@ -1,0 +1,109 @@
+"""Hide what looks like a secret. It is a best effort: a secret of an unknown shape passes.
+
+Every pattern takes linear time: a run that can fail is bounded, or can begin at one place only.
+"""
+
+import re
+
+from attrs import define, field, frozen
+
+HIDDEN = "***"
+MAX_LINE_CHARS = 8192
+
+_TOKEN = re.compile(
+    r"""\b(?:
+        (?:AKIA|ASIA)[A-Z0-9]{16}\b
+      | (?:gh[pousr]_|github_pat_)\w{20,}+
+      | (?:sk-|[sr]k_(?:live|test)_|glpat-)[\w-]{20,}+
+      | xox[abeoprs]-[\w-]{10,}+
+      | npm_[A-Za-z0-9]{36}\b
+      | AIza[\w-]{35}
+      | (?<!-)eyJ[\w-]{5,}+\.[\w-]{5,}+\.[\w-]++
+      | (?i:bearer)[ \t]++[\w.~+/=-]{16,}+
+      | (?i:basic)[ \t]++(?![A-Za-z]++(?![0-9+/=]))[A-Za-z0-9+/=]{16,}+
+    )""",
+    re.ASCII | re.VERBOSE,
+)
+_OURS = re.compile(
+    r"""(?<=://)(?!\*\*\*@)[^/\s"']+(?=@)
+      | (?<=[?&]apiKey=)(?!\*\*\*)[^&\s"']++
+      | (?P<keep>"apiKey"\s*+:\s*+")(?!\*\*\*")[^"]++
+      | (?<=\bak_)[\w-]{8,}+""",
+    re.ASCII | re.VERBOSE,
+)
+_ASSIGNMENT = re.compile(
+    r"""(?P<keep>
+        (?:secret|token|passw(?:or)?d|(?:api|private)[_ -]?key|credential)[\w.-]{0,64}+
+        (?:\\?["'])?\]?[ \t]*+
+        (?::[ ][\w\[\]| ]{1,30}[ ]=|:=|=>|={1,3}+|:(?!:))[ \t]*+
+        (?:[bfr]?\\?(?P<quote>["'`]))?+
+    )
+    (?!(?:ak_)?\*\*\*)
+    (?(quote)
+        (?:(?!\\?(?P=quote)).|\\(?P=quote)(?=\w)){8,}+
+      | (?!\$[({]|(?:\$[a-z_]\w*+|%\w++%|[a-z_]\w*+(?:\??\.[a-z_]\w*+)++)(?![^\s"',;)\]}]))
+        (?![a-z_][\w.]*+[(\[])
+        [^\s"',;]{8,}+
+    )""",
+    re.ASCII | re.IGNORECASE | re.VERBOSE,
+)
+_BEGIN = r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
+_KEY_OPENS = re.compile(_BEGIN + r"\s*+$")
+_KEY_IN_ONE_LINE = re.compile(rf"(?P<keep>{_BEGIN})(?:[A-Za-z0-9+/= ]|\\+[nr]){{16,}}+")
+_KEY_BODY = re.compile(r"[A-Za-z0-9+/=]++|(?:Proc-Type|DEK-Info|Version|Comment): .*")
+_HUNK_RANGE = re.compile(r"@@ [-+0-9, ]++@@")
+
+
+@frozen
+class Masked:
+    text: str = field(repr=False)
+    count: int
+
+
+def mask(text: str) -> Masked:
+    """`text` with each secret as `***`. It keeps its number of lines."""
+    masker = _Masker()
+    return Masked("\n".join(map(masker.line, text.split("\n"))), masker.count)
+
+
+def mask_patch(patch: str) -> Masked:
+    """As `mask`, keeping a git patch's file headers, hunk ranges and the sign of each line."""
+    masker = _Masker()
+    lines = []
+    in_header = False
+    for line in patch.split("\n"):
+        if hunk := _HUNK_RANGE.match(line):
+            in_header = masker.in_key = False
+            lines.append(hunk[0] + masker.line(line[hunk.end() :]))
+        elif in_header or line.startswith("diff --git "):
+            in_header = True
+            lines.append(line)
+        else:
+            lines.append(line[:1] + masker.line(line[1:]))
+    return Masked("\n".join(lines), masker.count)
+
+
+@define
+class _Masker:
+    count: int = 0
+    in_key: bool = False
+    key_counted: bool = False
+
+    def line(self, line: str) -> str:
+        if not (bare := line.strip()):
+            return line
+        if self.in_key and _KEY_BODY.fullmatch(bare):
+            self.count += not self.key_counted
+            self.key_counted = True
+            return HIDDEN
+        self.in_key = bool(_KEY_OPENS.search(bare[-80:]))
+        self.key_counted = False
+        if len(line) > MAX_LINE_CHARS:
+            self.count += 1
+            return HIDDEN
+        line, keys = _KEY_IN_ONE_LINE.subn(rf"\g<keep>{HIDDEN}", line)
+        line, tokens = _TOKEN.subn(HIDDEN, line)
+        line, ours = _OURS.subn(rf"\g<keep>{HIDDEN}", line)
+        line, values = _ASSIGNMENT.subn(rf"\g<keep>{HIDDEN}", line)
+        self.count += keys + tokens + min(ours, 1) + values
+        return line

@@ -1,0 +1,115 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hwip.domain.masking import mask, mask_patch
+
+# Built from pieces, so that no scanner takes this file for a leak.
+BEGIN, END = (f"-----{word} RSA PRIVATE" + " KEY-----" for word in ("BEGIN", "END"))
+GITHUB = "ghp_" + "a1" * 18
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        "AKIA" + "A1" * 8,
+        GITHUB,
+        "github_pat_" + "a_1" * 9,
+        "sk-ant-api03-" + "x" * 20,
+        "sk_live_" + "x" * 24,
+        "glpat-" + "x" * 20,
+        "xoxb-" + "1234567890",
+        "npm_" + "a" * 36,
+        "eyJhbGciOi.eyJzdWIiOi.c2ln-_",
+        "Bearer abcdef0123456789",
+        "basic dXNlcjpwYXNzd29yZA==",
+    ],
+)
+@pytest.mark.parametrize("around", ["{}", "use ({}) now", "密钥{}。"])
+def test_a_token_is_hidden_whole_and_counted_once(secret, around):
+    masked = mask(around.format(secret))
+    assert (masked.text, masked.count) == (around.format("***"), 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("DB_PASSWORD=hunter2hunter2", "DB_PASSWORD=***"),
+        ("passwd: hunter2hunter2\r", "passwd: ***\r"),
+        ('{"client_secret": "two words here", "a": 1}', '{"client_secret": "***", "a": 1}'),
+        ("Private-Key = 'abcd efgh'", "Private-Key = '***'"),
+        ('password: str = "hunter2hunter2"', 'password: str = "***"'),
+        ('env["API_KEY"] = "abcdefgh"', 'env["API_KEY"] = "***"'),
+        ('token := "abc\\"defghi"', 'token := "***"'),
+        ('{\\"token\\":\\"abcdefgh\\"}', '{\\"token\\":\\"***\\"}'),
+        ('token="never closed', 'token="***'),
+        ("password=$ecret!pass1", "password=***"),
+        ("token=make(password=hunter2hunter2", "token=make(password=***"),
+        (f"GITHUB_TOKEN={GITHUB}", "GITHUB_TOKEN=***"),
+        ("postgres://me:p@ss@db/app", "postgres://***@db/app"),
+        ("wss://x/?apiKey=short&deviceId=d", "wss://x/?apiKey=***&deviceId=d"),
+        ('{"apiKey": "k"}', '{"apiKey": "***"}'),
+        ("ak_abcdefgh12 and ak_zyxwvuts98", "ak_*** and ak_***"),
+        ("HWIP_API_KEY=ak_abcdefgh12", "HWIP_API_KEY=ak_***"),
+        (f'"{BEGIN}\\nMIIEowIBAAKCAQEA\\n{END}"', f'"{BEGIN}***{END}"'),
+        ("x" * 8193, "***"),
+    ],
+)
+def test_a_secret_value_is_hidden_and_its_name_stays(text, shown):
+    masked = mask(text)
+    assert (masked.text, masked.count) == (shown, 1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "token=short",
+        "TOKEN=$GITHUB_TOKEN",
+        "TOKEN=${GITHUB_TOKEN}",
+        "TOKEN=%GITHUB_TOKEN%",
+        "f(secret=process.env.SECRET)",
+        "password = getpass(prompt)",
+        'token = os.environ["TOKEN"]',
+        "Token::Identifier",
+        "task-runner-with-a-very-long-name",
+        "npm_" + "a" * 37,
+        "Basic internationalization",
+        "https://example.com/@someone",
+        f'if line == "{BEGIN}":\nreturned',
+        "x" * 8192,
+    ],
+)
+def test_ordinary_text_is_left_alone(text):
+    masked = mask(text)
+    assert (masked.text, masked.count) == (text, 0)
+
+
+def test_a_key_block_is_one_secret_and_keeps_its_armour():
+    masked = mask(f"{BEGIN}\r\nProc-Type: 4,ENCRYPTED\n\n  MIIEow==\n{END}\nafter\n{BEGIN}\nAAAA")
+    assert masked.text == f"{BEGIN}\r\n***\n\n***\n{END}\nafter\n{BEGIN}\n***"
+    assert masked.count == 2
+
+
+def test_a_key_block_with_no_end_stops_at_the_first_other_line():
+    assert mask(f"{BEGIN}\nAAAA\nnot a key\nplain").text == f"{BEGIN}\n***\nnot a key\nplain"
+
+
+def test_a_patch_keeps_its_shape():
+    header = "diff --git a/token=abcdefgh b/k\n--- a/token=abcdefgh\n+++ b/k\n"
+    patch = (
+        f"{header}@@ -1,2 +1,3 @@ token=abcdefgh\n--- token=abcdefgh\n+{BEGIN}\n+AAAA\n"
+        "@@ -9 +9 @@\n plain\n"
+    )
+    masked = mask_patch(patch)
+    assert masked.text == (
+        f"{header}@@ -1,2 +1,3 @@ token=***\n--- token=***\n+{BEGIN}\n+***\n@@ -9 +9 @@\n plain\n"
+    )
+    assert masked.count == 3
+
+
+@given(st.text(), st.text())
+def test_a_token_never_survives_whatever_surrounds_it(before, after):
+    text = f"{before} {GITHUB} {after}"
+    masked = mask(text).text
+    assert GITHUB not in masked
+    assert masked.count("\n") == text.count("\n")
