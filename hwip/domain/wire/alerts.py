@@ -1,5 +1,6 @@
 """Making a phone buzz: Web Push subscriptions, the doorbell, and what became of an alert."""
 
+from base64 import urlsafe_b64decode
 from typing import Literal
 
 from attrs import field, frozen
@@ -15,6 +16,10 @@ class SubscriptionKeys:
     p256dh: str
     auth: str = field(repr=False)
 
+    def decoded(self) -> tuple[bytes, bytes]:
+        """The browser's public point and its secret. `ValueError` if they are not Base64."""
+        return urlsafe_b64decode(self.p256dh + "=="), urlsafe_b64decode(self.auth + "==")
+
 
 @frozen(kw_only=True)
 class Subscribe:
@@ -28,6 +33,8 @@ class Subscribe:
 class Doorbell:
     kind: Literal["ntfy", "webhook"]
     url: str = field(repr=False)
+    app_url: str | None = None
+    """Where its link leads, if not to the relay's own web app."""
 
 
 @frozen(kw_only=True)

@@ -1,0 +1,46 @@
+"""Alerts that go nowhere, and can be looked at."""
+
+from collections.abc import Awaitable, Callable, Mapping
+
+from attrs import frozen
+
+from hwip.domain.alerts.destinations import check_destination, read_url
+from hwip.domain.wire.alerts import Subscribe
+from hwip.ports.alerts import Reply
+
+
+@frozen
+class SentAlert:
+    url: str
+    headers: Mapping[str, str]
+    body: bytes
+
+
+async def _accept(_url: str) -> Reply:
+    return Reply(201)
+
+
+class MemoryAlertSender:
+    """Replace `service` to refuse or to be slow."""
+
+    vapid_public_key = "not-a-key"
+
+    def __init__(self) -> None:
+        self.sent: list[SentAlert] = []
+        self.service: Callable[[str], Awaitable[Reply]] = _accept
+
+    async def admit(self, url: str) -> None:
+        check_destination(read_url(url), ())
+
+    async def push(
+        self, subscription: Subscribe, message: bytes, *, ttl: int, urgent: bool, contact: str
+    ) -> Reply:
+        headers = {"TTL": str(ttl), "Urgency": "high" if urgent else "normal"}
+        return await self.ring(subscription.endpoint, headers, message)
+
+    async def ring(self, url: str, headers: Mapping[str, str], body: bytes) -> Reply:
+        self.sent.append(SentAlert(url, headers, body))
+        return await self.service(url)
+
+    async def close(self) -> None:
+        """It holds nothing open."""

@@ -1,0 +1,1 @@
+"""Alerts: what makes a phone buzz, and where the relay may send it."""

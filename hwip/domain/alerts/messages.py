@@ -1,0 +1,86 @@
+"""What an alert says: a sealed banner to a browser, and no content at all to a doorbell."""
+
+from typing import Literal
+
+from attrs import evolve, field, frozen
+
+from hwip.domain.wire import codec
+from hwip.domain.wire.alerts import Doorbell
+from hwip.domain.wire.files import Envelope
+
+MAX_WEB_PUSH_BYTES = 3993
+"""Push services take 4,096 bytes, of which the encryption needs 103."""
+
+Kind = Literal["question", "note", "file", "clipboard", "room"]
+
+_DOORBELL_WORDS: dict[Kind, str] = {
+    "question": "A question is waiting.",
+    "note": "A message is waiting.",
+    "file": "A file is waiting.",
+    "clipboard": "Text to copy is waiting.",
+    "room": "You were mentioned in a room.",
+}
+
+
+@frozen(kw_only=True)
+class Alert:
+    kind: Kind
+    push_id: str | None = None
+    hook_id: str | None = None
+    event_id: str | None = None
+    cid: str | None = None
+    envelopes: tuple[Envelope, ...] = field(default=(), repr=False)
+    """The message itself, then its preview. A banner is drawn from the first that fits."""
+    priority: str | None = None
+    lifetime: float = 24 * 3600
+    """Seconds after which it is no longer worth delivering."""
+
+    @property
+    def urgent(self) -> bool:
+        return self.kind == "question" or self.priority in ("high", "urgent")
+
+    def is_for(self, device_id: str) -> bool:
+        """A device that could not open the message is not woken for it."""
+        return not self.envelopes or device_id in self.envelopes[0].device_key_map
+
+
+@frozen(kw_only=True)
+class _WebPush:
+    v: int = 1
+    kind: Kind
+    push_id: str | None
+    hook_id: str | None
+    event_id: str | None
+    cid: str | None
+    sealed: Envelope | None = None
+
+
+def web_push_message(alert: Alert, device_id: str) -> bytes:
+    bare = _WebPush(
+        kind=alert.kind,
+        push_id=alert.push_id,
+        hook_id=alert.hook_id,
+        event_id=alert.event_id,
+        cid=alert.cid,
+    )
+    for envelope in alert.envelopes:
+        if slot := envelope.device_key_map.get(device_id):
+            sealed = evolve(envelope, device_key_map={device_id: slot})
+            if len(message := codec.encode(evolve(bare, sealed=sealed))) <= MAX_WEB_PUSH_BYTES:
+                return message
+    return codec.encode(bare)
+
+
+def doorbell_message(
+    alert: Alert, doorbell: Doorbell, app_url: str
+) -> tuple[dict[str, str], bytes]:
+    """Headers and body. They tell the kind of message and where the app is, and nothing else."""
+    link = app_url.rstrip("/") + (f"/#/room/{alert.cid}" if alert.cid else "/")
+    words = _DOORBELL_WORDS[alert.kind]
+    if doorbell.kind == "ntfy":
+        priority = "high" if alert.urgent else "default"
+        return {"Title": "Hwip", "Click": link, "Priority": priority}, words.encode()
+    # Chat services' webhooks read `text` or `content`.
+    line = f"Hwip: {words} {link}"
+    body = {"kind": alert.kind, "url": link, "text": line, "content": line}
+    return {"Content-Type": "application/json"}, codec.encode(body)
