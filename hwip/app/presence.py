@@ -1,0 +1,43 @@
+"""Whether the user is away from this computer, and so whether a turn's end should reach them."""
+
+import os
+import sys
+from pathlib import Path
+
+from hwip.adapters.files.switches import ProjectState, away_setting
+from hwip.domain.away import idle_limit, seems_away
+from hwip.domain.gates.push import PushMode, worth_a_push
+from hwip.domain.settings import setting
+
+
+def is_away() -> bool:
+    if (chosen := away_setting()) != "auto":
+        return chosen == "on"
+    if not (limit := idle_limit(setting(os.environ, "HWIP_AWAY_SEC"))):
+        return False
+    tmux = system_idle = None
+    if "TMUX" in os.environ:
+        from hwip.adapters.process.tmux import Tmux
+
+        tmux = Tmux().presence()
+    if sys.platform == "darwin" and "SSH_CONNECTION" not in os.environ:
+        from hwip.adapters.process.idle import macos_idle_seconds
+
+        system_idle = macos_idle_seconds()
+    return seems_away(tmux, system_idle, limit)
+
+
+def auto_push(
+    directory: Path | str,
+    *,
+    marker: str | None = None,
+    tools: int = 2,
+    nonreadonly: int = 1,
+    default_mode: PushMode = "quiet",
+) -> bool:
+    """Whether `hwip notify --auto` sends for this project."""
+    project = ProjectState(directory)
+    mode = project.push_mode(default_mode)
+    return not project.muted and worth_a_push(
+        mode, marker, tools=tools, changes=nonreadonly, away=is_away
+    )
