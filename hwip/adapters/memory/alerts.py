@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping
 
 from attrs import frozen
 
-from hwip.domain.alerts.destinations import check_destination, read_url
+from hwip.domain.alerts.destinations import check_origin, read_url
 from hwip.domain.wire.alerts import Subscribe
 from hwip.ports.alerts import Reply
 
@@ -30,7 +30,7 @@ class MemoryAlertSender:
         self.service: Callable[[str], Awaitable[Reply]] = _accept
 
     async def admit(self, url: str) -> None:
-        check_destination(read_url(url), ())
+        check_origin(read_url(url).origin, ())
 
     async def push(
         self, subscription: Subscribe, message: bytes, *, ttl: int, urgent: bool, contact: str

@@ -14,7 +14,7 @@ from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from py_vapid import Vapid02
 
 from hwip.adapters.webpush.network import GuardedNetwork
-from hwip.domain.alerts.destinations import Destination, check_destination, read_url
+from hwip.domain.alerts.destinations import Destination, check_origin, read_url
 from hwip.domain.errors import HwipError
 from hwip.domain.text import one_line
 from hwip.domain.wire.alerts import Subscribe
@@ -48,10 +48,10 @@ class HttpAlertSender:
 
     async def admit(self, url: str) -> None:
         destination = read_url(url)
-        check_destination(destination, self._network.allowed_hosts)
+        check_origin(destination.origin, self._network.allowed_hosts)
         # A name that does not resolve now is let in. Each connection checks it again.
         with anyio.move_on_after(_LOOKUP_SECONDS):
-            await self._network.addresses(destination.host)
+            await self._network.addresses(destination.origin.host)
 
     async def push(
         self, subscription: Subscribe, message: bytes, *, ttl: int, urgent: bool, contact: str
@@ -63,7 +63,7 @@ class HttpAlertSender:
         )
         public_name = _PUBLIC_NAME.match(contact)
         claims = {
-            "aud": f"{destination.scheme}://{destination.authority}",
+            "aud": str(destination.origin),
             "sub": public_name[0] if public_name else _NO_CONTACT,
             "exp": int(time.time()) + _TOKEN_SECONDS,
         }
@@ -88,14 +88,14 @@ class HttpAlertSender:
 
     async def _post(self, destination: Destination, headers: dict[str, str], body: bytes) -> Reply:
         url = httpcore.URL(
-            scheme=destination.scheme,
-            host=destination.host,
-            port=destination.port,
+            scheme=destination.origin.scheme,
+            host=destination.origin.host,
+            port=destination.origin.port,
             target=destination.target,
         )
-        headers |= {"Host": destination.authority, "User-Agent": "hwip-relay"}
+        headers |= {"Host": str(destination.origin).partition("://")[2], "User-Agent": "hwip-relay"}
         try:
-            check_destination(destination, self._network.allowed_hosts)
+            check_origin(destination.origin, self._network.allowed_hosts)
             with anyio.fail_after(self._timeout):
                 async with self._pool.stream(
                     "POST", url, headers=list(headers.items()), content=body

@@ -7,13 +7,12 @@ from urllib.parse import unquote, urlsplit
 
 from attrs import field, frozen
 
+from hwip.domain.addresses import Origin, origin_of
 from hwip.domain.errors import Code, HwipError
 
 MAX_URL_LENGTH = 2048
 
-_URL = re.compile(rf"[!-\[\]-~]{{1,{MAX_URL_LENGTH}}}")
 _HOST = re.compile(r"[a-z0-9_.:-]{1,253}")
-_DEFAULT_PORTS = {"http": 80, "https": 443}
 _NAT64 = ip_network("64:ff9b::/96")
 _GLOBAL_UNICAST = ip_network("2000::/3")
 # Some releases of Python call these global. In IPv6 they are tunnels to IPv4, or unused.
@@ -24,50 +23,39 @@ _SPECIAL = tuple(
 
 @frozen(kw_only=True)
 class Destination:
-    scheme: str
-    host: str
-    port: int
+    origin: Origin
     target: str = field(repr=False)
     login: str | None = field(repr=False)
     """`user:password`, if the URL had them."""
 
-    @property
-    def authority(self) -> str:
-        host = f"[{self.host}]" if ":" in self.host else self.host
-        return host if self.port == _DEFAULT_PORTS[self.scheme] else f"{host}:{self.port}"
-
 
 def read_url(url: str) -> Destination:
     """An http or https URL, taken apart once so that what is checked is what is used."""
-    try:
-        parts = urlsplit(url)
-        port = parts.port or _DEFAULT_PORTS.get(parts.scheme, 0)
-    except ValueError:
-        raise _not_a_url() from None
-    host = parts.hostname or ""
-    if not (_URL.fullmatch(url) and _HOST.fullmatch(host) and parts.scheme in _DEFAULT_PORTS):
-        raise _not_a_url()
-    login = f"{parts.username}:{parts.password or ''}" if "@" in parts.netloc else None
+    origin = origin_of(url) if len(url) <= MAX_URL_LENGTH and url.isascii() else None
+    if not origin or origin.is_socket or not _HOST.fullmatch(origin.host):
+        raise HwipError(
+            Code.INVALID_INPUT,
+            f"that is not an http(s) URL of at most {MAX_URL_LENGTH} ASCII characters",
+        )
+    parts = urlsplit(url)
     return Destination(
-        scheme=parts.scheme,
-        host=host,
-        port=port,
+        origin=origin,
         target=(parts.path or "/") + (f"?{parts.query}" if parts.query else ""),
-        login=login and unquote(login),
+        login=unquote(f"{parts.username}:{parts.password or ''}") if "@" in parts.netloc else None,
     )
 
 
-def check_destination(destination: Destination, allowed_hosts: Collection[str]) -> None:
+def check_origin(origin: Origin, allowed_hosts: Collection[str]) -> None:
     """Refuse what can be refused without looking the host up."""
-    if destination.host in allowed_hosts:
+    if origin.host in allowed_hosts:
         return
-    if destination.scheme != "https":
-        raise _refusal(destination.host, "is not reached by https")
+    if not origin.is_encrypted:
+        raise _refusal(origin.host, "is not reached by https")
     try:
-        literal = str(ip_address(destination.host))
+        literal = str(ip_address(origin.host))
     except ValueError:
         return
-    check_addresses(destination.host, [literal], allowed_hosts)
+    check_addresses(origin.host, [literal], allowed_hosts)
 
 
 def check_addresses(host: str, addresses: Sequence[str], allowed_hosts: Collection[str]) -> None:
@@ -83,13 +71,6 @@ def is_public(address: str) -> bool:
     if parsed.version == 6 and parsed not in _GLOBAL_UNICAST:
         return False
     return parsed.is_global and not parsed.is_multicast and not any(parsed in n for n in _SPECIAL)
-
-
-def _not_a_url() -> HwipError:
-    return HwipError(
-        Code.INVALID_INPUT,
-        f"that is not an http(s) URL of at most {MAX_URL_LENGTH} ASCII characters, without spaces",
-    )
 
 
 def _refusal(host: str, problem: str) -> HwipError:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from hwip.adapters.webpush.network import GuardedNetwork
 from hwip.adapters.webpush.sender import HttpAlertSender
-from hwip.domain.alerts.destinations import check_destination, is_public, read_url
+from hwip.domain.alerts.destinations import check_origin, is_public, read_url
 from hwip.domain.errors import HwipError
 
 PUBLIC, PUBLIC_6 = "93.184.215.14", "2606:2800:21f:cb07::1"
@@ -33,7 +33,7 @@ def test_an_address_on_the_open_internet_is_public(address):
 @pytest.mark.parametrize(
     "url",
     [
-        *("", "topic", "ftp://a.example/x", "https://", "https://a.example:99999", "https://[::1"),
+        *("", "topic", "wss://a.example/x", "https://", "https://a.example:99999", "https://[::1"),
         *("https://a.example/x y", "https://a.example/\r\nX: 1", "https://a.example\\@b.example"),
         *("https://예.example", "https://%31.example", "https://a.example/" + "x" * 2048),
     ],
@@ -46,22 +46,22 @@ def test_what_is_not_plainly_a_url_is_refused(url):
 @given(st.text("htps:/@[]%?#.01a\\ ", max_size=20))
 def test_any_text_is_a_destination_or_a_clear_refusal(rest):
     try:
-        assert read_url("https://" + rest).host
+        assert read_url("https://" + rest).origin.host
     except HwipError as error:
         assert error.code == "INVALID_INPUT"
 
 
 @pytest.mark.parametrize(
-    ("url", "authority", "target", "login"),
+    ("url", "origin", "target", "login"),
     [
-        ("https://Push.Example:443", "push.example", "/", None),
-        ("http://[::1]:8080/a?b=c#d", "[::1]:8080", "/a?b=c", None),
-        ("https://:tk_1@ntfy.example/t", "ntfy.example", "/t", ":tk_1"),
+        ("https://Push.Example:443", "https://push.example", "/", None),
+        ("http://[::1]:8080/a?b=c#d", "http://[::1]:8080", "/a?b=c", None),
+        ("https://:tk_1@ntfy.example/t", "https://ntfy.example", "/t", ":tk_1"),
     ],
 )
-def test_a_url_is_taken_apart(url, authority, target, login):
+def test_a_url_is_taken_apart(url, origin, target, login):
     found = read_url(url)
-    assert (found.authority, found.target, found.login) == (authority, target, login)
+    assert (str(found.origin), found.target, found.login) == (origin, target, login)
 
 
 @pytest.mark.parametrize(
@@ -74,8 +74,8 @@ def test_a_url_is_taken_apart(url, authority, target, login):
 )
 def test_only_the_operator_can_allow_plain_http_or_a_private_host(url, host):
     with pytest.raises(HwipError, match="HWIP_RELAY_ALERT_HOSTS"):
-        check_destination(read_url(url), ["other.example"])
-    check_destination(read_url(url), [host])
+        check_origin(read_url(url).origin, ["other.example"])
+    check_origin(read_url(url).origin, [host])
 
 
 class Recorder(httpcore.AsyncNetworkBackend):
