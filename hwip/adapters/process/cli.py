@@ -4,14 +4,13 @@ import os
 import re
 import signal
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
 import anyio
 from anyio.abc import ByteReceiveStream
 
-from hwip.adapters.process.program import own_command
 from hwip.domain.errors import Code, HwipError
 from hwip.domain.masking import mask
 from hwip.domain.settings import setting
@@ -23,14 +22,15 @@ _UNKNOWN_COMMAND = re.compile(r"(unknown|no such) (sub)?command", re.IGNORECASE)
 
 
 class SubprocessCli:
-    """Runs the program that HWIP_CLI names, else this installation's `hwip`."""
+    """Runs the program that HWIP_CLI names, else `default`: this installation's `hwip`."""
 
-    def __init__(self, environ: Mapping[str, str] = os.environ) -> None:
+    def __init__(self, default: Sequence[str], environ: Mapping[str, str] = os.environ) -> None:
+        self._default = default
         self._environ = environ
 
     async def run(self, *arguments: str, timeout: float) -> dict[str, Any]:
         named = setting(self._environ, "HWIP_CLI")
-        command = [named] if named else own_command()
+        command = [named] if named else self._default
         what = f"`hwip {' '.join(arguments[:2])}`"
         try:
             process = await anyio.open_process(

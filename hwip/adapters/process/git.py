@@ -147,7 +147,7 @@ def _changes(git: _Git) -> Changes:
             content = _content(git.directory / file.path)
             binary = b"\0" in content[:8000]
             lines = content.removesuffix(b"\n").split(b"\n") if content and not binary else []
-            files[index] = evolve(file, added=len(lines), binary=binary or None)
+            files[index] = evolve(file, added=len(lines), binary=binary)
             if lines and whole and file.path not in filtered:
                 patch += _as_patch(file.path, lines)
                 whole = len(patch) < _MAX_PATCH_BYTES
@@ -179,7 +179,7 @@ def _tracked(git: _Git, base: str) -> list[ChangedFile]:
                     status=_STATUS.get(letter, "M"),
                     added=0 if binary else int(added),
                     removed=0 if binary else int(removed),
-                    binary=binary or None,
+                    binary=binary,
                 )
             )
     return files

@@ -1,14 +1,14 @@
 """What a question shows of its session: the change so far and the screen, masked and bounded."""
 
+import json
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any, Literal
 
-from attrs import evolve, field, frozen
+from attrs import field, frozen
 
 from hwip.domain.masking import mask, mask_patch
-from hwip.domain.wire import codec
 
 HISTORY_LINES = 500
 """How much is masked, so that a key which began above the lines shown is still recognised."""
@@ -28,7 +28,7 @@ class ChangedFile:
     status: Literal["M", "A", "D", "?"]
     added: int = 0
     removed: int = 0
-    binary: bool | None = None
+    binary: bool = False
 
 
 @frozen(kw_only=True)
@@ -59,7 +59,7 @@ def ask_context(changes: Changes, history: str) -> dict[str, Any] | None:
         lines = diff.removesuffix("\n").split("\n") if diff else []
         diff = "\n".join([*_fitting(lines, room), CUT_LINE])
 
-    listed = [evolve(file, path=_short(file.path)) for file in changes.files[:_LISTED_FILES]]
+    listed = [_listed(file) for file in changes.files[:_LISTED_FILES]]
     summary = {
         "diff": changes.outcome,
         "files": len(changes.files),
@@ -74,7 +74,7 @@ def ask_context(changes: Changes, history: str) -> dict[str, Any] | None:
     while _size(summary) > _SUMMARY_BYTES:
         listed.pop()
         summary["moreFiles"] = len(changes.files) - len(listed)
-    return {"summary": codec.unstructure(summary), "original": {"diff": diff, "screen": screen}}
+    return {"summary": summary, "original": {"diff": diff, "screen": screen}}
 
 
 def _fitting(lines: Sequence[str], limit: int) -> list[str]:
@@ -84,11 +84,12 @@ def _fitting(lines: Sequence[str], limit: int) -> list[str]:
 
 
 def _size(value: object) -> int:
-    return len(codec.encode(value))
+    return len(json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode())
 
 
-def _short(path: str) -> str:
-    data = path.encode()
-    if len(data) <= _PATH_BYTES:
-        return path
-    return data[: _PATH_BYTES - len("…".encode())].decode(errors="ignore") + "…"
+def _listed(file: ChangedFile) -> dict[str, object]:
+    path = file.path
+    if len(path.encode()) > _PATH_BYTES:
+        path = path.encode()[: _PATH_BYTES - len("…".encode())].decode(errors="ignore") + "…"
+    entry = {"path": path, "status": file.status, "added": file.added, "removed": file.removed}
+    return entry | ({"binary": True} if file.binary else {})

@@ -1,0 +1,137 @@
+"""What an agent is doing, read off its screen by the rules below. When unsure: `unknown`."""
+
+import re
+from typing import Literal
+
+from attrs import frozen
+
+State = Literal["working", "blocked", "idle", "unknown"]
+Reading = State | Literal["covered"]
+"""`covered`: a viewer hides the agent's own screen, so its state is whatever it was."""
+
+
+@frozen
+class Rule:
+    """Holds if the last `lines` lines with text match all of `signs` and not `unless`."""
+
+    reading: Reading
+    signs: tuple[str, ...]
+    unless: str | None = None
+    lines: int = 10
+
+
+_INTERRUPT = "esc to interrupt"
+_SHORTCUTS = r"\? for shortcuts"
+_CLAUDE_DIALOG = "do you want|enter to select"
+_CODEX_DIALOG = (
+    r"^› \d+\.|· esc|enter (to )?(confirm|select|continue)|esc (to )?(cancel|deny)|\([yn]\)$"
+)
+
+RULES: dict[str, tuple[Rule, ...]] = {
+    "claude": (
+        Rule("covered", (r"showing detailed transcript|ctrl\+o to toggle",)),
+        Rule(
+            "blocked",
+            (r"\besc(ape)?\b", _CLAUDE_DIALOG + "|enter to confirm|to navigate"),
+            unless=_INTERRUPT,
+        ),
+        # The plan's approval has no key hints.
+        Rule("blocked", (r"(would you like|do you want) to proceed\?", r"❯ \d+\."), _SHORTCUTS),
+        Rule("working", (_INTERRUPT + "|compacting conversation",)),
+        Rule("working", (r"[↓↑] ?[\d.]+k? tokens|(…|\.\.\.) \((\d+[hms] )+·",)),
+        Rule("idle", (r"^❯(?! \d+\.)",), unless=_CLAUDE_DIALOG),
+        Rule("idle", (_SHORTCUTS,)),
+    ),
+    "codex": (
+        Rule("blocked", ("hooks need review", "enter confirm")),
+        Rule("blocked", ("usage limit reached", "enter select")),
+        Rule("blocked", ("update available|trust this folder", "enter continue")),
+        Rule("blocked", (r"^› \d+\.", r"enter (to )?confirm|\(esc\)$")),
+        Rule("working", (_INTERRUPT,)),
+        Rule("idle", (_SHORTCUTS,), unless=_CODEX_DIALOG, lines=30),
+    ),
+    "gemini": (
+        Rule(
+            "blocked",
+            (r"^│.*1\. (yes, )?allow once", r"^│.*(allow execution of|apply this change\?)"),
+            unless="type your message",
+            lines=30,
+        ),
+        Rule("blocked", (r"do you trust the files in this folder\?",), lines=30),
+        Rule("working", ("esc to cancel",)),
+        Rule("idle", ("type your message",)),
+    ),
+    "pi": (
+        Rule("blocked", (r"^(?=.*enter).*(esc(ape)?(/ctrl\+c)? cancel|• esc to go back)$",)),
+        Rule("working", (r"^[ ─]*+[⠀-⣿] \w",)),
+        Rule("idle", (r"(\d%|\?)/[\d.]+[km]",)),
+    ),
+    "opencode": (
+        Rule("blocked", ("permission required", "allow once|reject|enter confirm"), lines=30),
+        Rule("working", ("esc interrupt",)),
+    ),
+}
+
+_PROMPT = re.compile(r"[❯›>](?: |$)")
+_CHOSEN = re.compile(r"[❯›>●→] ?(\d+[.)] ?\S.*)")
+_OPTION = re.compile(r"\d+[.)] ?\S")
+_WAITS = re.compile(
+    r"[(\[]y(es)?/no?[)\]]|\(y\)$|\(n\)$|enter (to )?(confirm|select|continue)", re.IGNORECASE
+)
+
+
+def read_screen(kind: str, screen: str) -> Reading:
+    """The first of that agent's rules that holds."""
+    lines = _lines(screen)
+    for rule in RULES.get(kind, ()):
+        window = "\n".join(lines[-rule.lines :])
+        if all(_has(sign, window) for sign in rule.signs) and not _has(rule.unless, window):
+            return rule.reading
+    return "unknown"
+
+
+def takes_input(kind: str, screen: str, pasted: str = "") -> bool:
+    """Whether Enter would send a message, rather than answer a dialog.
+
+    Stricter than the state: anything shaped like a menu or a yes-or-no prompt counts, for any
+    agent. `pasted` is our own text in the input box, which may be a numbered list itself.
+    """
+    if read_screen(kind, screen) in ("blocked", "covered"):
+        return False
+    lines = _unboxed(screen)[-30:]
+    after_prompt = max((i for i, line in enumerate(lines) if _is_input(line, pasted)), default=-1)
+    below = lines[after_prompt + 1 :]
+    menu = any(map(_CHOSEN.match, below)) and any(map(_OPTION.match, below))
+    return not menu and not any(map(_WAITS.search, below[-2:]))
+
+
+def is_unsent(kind: str, *, empty: str, filled: str, now: str) -> bool:
+    """Whether the input box still shows what was pasted, so Enter was swallowed."""
+    box = _input_box(now)
+    # An input box has a footer under it; a bare echo of the text has none, and proves nothing.
+    unchanged = len(box) > 1 and box == _input_box(filled) and box[:1] != _input_box(empty)[:1]
+    return unchanged and read_screen(kind, now) != "working"
+
+
+def _input_box(screen: str) -> list[str]:
+    lines = _unboxed(screen)
+    return lines[max((i for i, x in enumerate(lines) if _PROMPT.match(x)), default=len(lines)) :]
+
+
+def _is_input(line: str, pasted: str) -> bool:
+    chosen = _CHOSEN.match(line)
+    return bool(_PROMPT.match(line)) and (
+        not chosen or " ".join(pasted.split()).startswith(chosen[1])
+    )
+
+
+def _lines(screen: str) -> list[str]:
+    return [" ".join(line.split()) for line in screen[-16384:].split("\n") if line.strip()]
+
+
+def _unboxed(screen: str) -> list[str]:
+    return [bare for line in _lines(screen) if (bare := line.strip("│┃ "))]
+
+
+def _has(pattern: str | None, window: str) -> bool:
+    return bool(pattern and re.search(pattern, window, re.IGNORECASE | re.MULTILINE))

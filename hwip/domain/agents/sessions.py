@@ -1,0 +1,108 @@
+"""Which tmux panes are agent sessions, and what they are called."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from attrs import frozen
+
+from hwip.domain.agents.panes import Pane, agent_in, started_as
+from hwip.domain.agents.screen import Reading, read_screen
+from hwip.domain.text import cut, iso_time
+from hwip.domain.wire.devices import Session
+
+PREFIX = "hwip-"
+SHELL = "shell"
+OPT_IN_KEY = "allTmuxSessions"
+"""In config.json: lets the listener report, and type into, sessions without the prefix."""
+
+
+@frozen(kw_only=True)
+class Provider:
+    """What an agent itself calls its session."""
+
+    session_id: str | None = None
+    name: str | None = None
+    named_by_user: bool = False
+    handle: str | None = None
+
+
+@frozen(kw_only=True)
+class LocalSession:
+    name: str
+    kind: str
+    pane: Pane
+    parent: str | None = None
+    """Set for a subagent, which can be seen and never typed into."""
+
+    def read(self, screen: str) -> Reading:
+        # What an agent left on the screen says nothing once it has exited.
+        return read_screen(self.kind, screen) if agent_in(self.pane) else "unknown"
+
+    def describe(self, provider: Provider, state: str | None) -> Session:
+        project, label = _project_and_label(self.pane)
+        source = "user" if provider.named_by_user else "auto"
+        return Session(
+            name=self.name,
+            attached=self.pane.attached,
+            agent_kind=self.kind,
+            project=_brief(project),
+            label=_brief(label),
+            agent_session_id=_brief(provider.session_id),
+            provider_session_name=_brief(provider.name),
+            provider_session_name_source=source if provider.name else None,
+            provider_session_handle=_brief(provider.handle),
+            state=state,
+            created_at=iso_time(self.pane.created_at),
+            last_activity_at=iso_time(self.pane.active_at),
+            run_id=str(self.pane.created_at),
+            parent_name=self.parent,
+        )
+
+
+def shared(panes: Iterable[Pane], *, opted_in: bool) -> list[Pane]:
+    """The panes that the account may see and type into."""
+    return [pane for pane in panes if opted_in or pane.session.startswith(PREFIX)]
+
+
+def inventory(panes: Iterable[Pane]) -> list[LocalSession]:
+    """Every session, by name. Its first agent pane has the session's own name."""
+    ordered = sorted((p for p in panes if not p.dead), key=lambda p: (p.session, p.window, p.index))
+    groups = groupby(ordered, key=lambda pane: pane.session)
+    return [session for _, group in groups for session in _sessions_in(list(group))]
+
+
+def name_of(pane: Pane, sessions: Sequence[LocalSession]) -> str:
+    """The session that a process in this pane speaks for."""
+    found = (s.parent or s.name for s in sessions if s.pane.id == pane.id)
+    return next(found, pane.session)
+
+
+def _sessions_in(panes: list[Pane]) -> Iterator[LocalSession]:
+    name = panes[0].session
+    if panes[0].is_marked_shell:
+        yield LocalSession(name=name, kind=SHELL, pane=panes[0])
+        return
+    running = [(pane, kind) for pane in panes if (kind := agent_in(pane))]
+    exited = [(pane, kind) for pane in panes if (kind := started_as(pane))]
+    # Hwip starts one agent to a session. In a user's own session each window has its own.
+    leaders: dict[int, str] = {}
+    for pane, kind in running or exited[:1]:
+        own_name = f"{name}.{pane.id.removeprefix('%')}" if leaders else name
+        leader = leaders.setdefault(0 if name.startswith(PREFIX) else pane.window, own_name)
+        parent = None if leader == own_name else leader
+        yield LocalSession(name=own_name, kind=kind, pane=pane, parent=parent)
+
+
+def _project_and_label(pane: Pane) -> tuple[str, str | None]:
+    if pane.project_option:
+        return pane.project_option, pane.label_option
+    if not pane.session.startswith(PREFIX):
+        return pane.cwd.rpartition("/")[2] or pane.session, None
+    project = pane.session.removeprefix(PREFIX)
+    parts = re.fullmatch(r"([^-]+)-(?!\d+$)(.+)", project)
+    return (parts[1], parts[2]) if parts else (project, None)
+
+
+def _brief(text: str | None) -> str | None:
+    return cut(text, 120) if text else None
