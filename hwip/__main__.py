@@ -1,0 +1,5 @@
+"""`python -m hwip` is the `hwip` command."""
+
+from hwip.app.entry import hwip
+
+hwip()

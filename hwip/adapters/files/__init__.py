@@ -1,0 +1,1 @@
+"""What Hwip keeps on this machine's disk."""

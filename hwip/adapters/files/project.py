@@ -1,0 +1,26 @@
+"""The project that an agent works in. Hooks use this on every tool call, so it imports little."""
+
+import os
+from pathlib import Path
+
+from hwip.domain.settings import setting
+
+
+def named_project_dir() -> Path | None:
+    """The folder that the agent's client names, if it names one."""
+    for name in ("CLAUDE_PROJECT_DIR", "CURSOR_PROJECT_DIR", "WINDSURF_PROJECT_DIR"):
+        if directory := setting(os.environ, name):
+            return Path(directory)
+    return None
+
+
+def project_dir() -> Path:
+    try:
+        return named_project_dir() or Path.cwd()
+    except OSError:
+        # The working directory was deleted, as happens to a finished worktree.
+        return Path(os.environ.get("PWD") or "/")
+
+
+def project_name(directory: Path | None = None) -> str:
+    return (directory or project_dir()).name or "project"

@@ -1,0 +1,1 @@
+"""The `hwip` command: each module parses, calls a service and prints."""
