@@ -1,0 +1,1 @@
+"""The relay or the hosted service, over HTTP and a WebSocket."""

@@ -1,0 +1,170 @@
+"""Pooled HTTP exchanges with a deadline and a size limit.
+
+They use httpx's transports without its client, so nothing follows a redirect, keeps a cookie or
+logs a signed URL.
+"""
+
+import functools
+import ssl
+from collections.abc import AsyncIterable, AsyncIterator, Iterator, Mapping
+from contextlib import asynccontextmanager, contextmanager
+from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
+
+import anyio
+import httpx
+from attrs import define, field
+
+from hwip import __version__
+from hwip.adapters.http.failures import MAY_HAVE_ARRIVED, broken, unreachable
+from hwip.domain.addresses import Origin, origin_of
+from hwip.domain.config import Proxies
+from hwip.domain.errors import Code, HwipError, Lost
+from hwip.domain.wire.route import read_error
+
+MAX_ERROR_BYTES = 64 * 1024
+USER_AGENT = f"hwip/{__version__}"
+
+# Shorter than any request's deadline, so that "never connected" is known for certain.
+_CONNECT_SECONDS = 10
+# Servers commonly close an idle connection at 5 s, and a send that meets one may not be repeated.
+_LIMITS = httpx.Limits(max_connections=None, max_keepalive_connections=20, keepalive_expiry=4)
+
+
+@functools.cache
+def tls_context() -> ssl.SSLContext:
+    try:
+        return httpx.create_ssl_context()
+    except OSError:
+        raise HwipError(
+            Code.CONFIG_INVALID,
+            "the certificates named by SSL_CERT_FILE or SSL_CERT_DIR cannot be loaded",
+            "Point the variable at a readable PEM file, or unset it.",
+        ) from None
+
+
+def proxy_for(origin: Origin, proxies: Proxies) -> str | None:
+    proxy = proxies.https if origin.is_encrypted else proxies.http
+    host = f"{origin.host}:{origin.port}"
+    if not proxy or origin.is_loopback or proxy_bypass_environment(host, {"no": proxies.bypass}):
+        return None
+    proxy = proxy if "://" in proxy else f"http://{proxy}"
+    if not (address := origin_of(proxy)) or address.is_socket:
+        raise HwipError(
+            Code.CONFIG_INVALID,
+            "the proxy is not an http:// or https:// address",
+            f"Correct HTTPS_PROXY or HTTP_PROXY, or add {origin.host} to NO_PROXY.",
+        )
+    return proxy
+
+
+@define
+class Exchange:
+    """One request, and then its reply."""
+
+    origin: Origin
+    seconds: float
+    doubt: str
+    """What a failure adds to its message, for a request that changes something."""
+    _started: float = field(factory=anyio.current_time)
+    response: httpx.Response = field(init=False, repr=False)
+
+    @contextmanager
+    def guarded(self) -> Iterator[None]:
+        try:
+            with anyio.fail_after(self._started + self.seconds - anyio.current_time()):
+                yield
+        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+            raise unreachable(self.origin, error) from None
+        except (TimeoutError, httpx.TimeoutException):
+            slow = f"did not answer within {self.seconds:.0f} s"
+            raise self.unusable(Code.API_TIMEOUT, slow) from None
+        except (httpx.TransportError, ssl.SSLError) as error:
+            if hasattr(self, "response"):
+                raise self.unusable(Code.BAD_RESPONSE, "sent a reply that was cut short") from None
+            raise broken(self.origin, error, self.doubt) from None
+
+    def unusable(self, code: Code, what: str) -> Lost:
+        return Lost(code, f"{self.origin} {what}{self.doubt}", may_have_arrived=True)
+
+    async def chunks(self, limit: int, too_large: HwipError) -> AsyncIterator[bytes]:
+        """Counts the bytes received, whatever Content-Length claims."""
+        pieces = self.response.aiter_raw()
+        while True:
+            with self.guarded():
+                piece = await anext(pieces, None)
+            if piece is None:
+                return
+            if (limit := limit - len(piece)) < 0:
+                raise too_large
+            yield piece
+
+    async def read(self, limit: int) -> bytes:
+        too_large = self.unusable(Code.RESPONSE_TOO_LARGE, f"sent over {limit:,} bytes in a reply")
+        return b"".join([piece async for piece in self.chunks(limit, too_large)])
+
+    async def require_success(self) -> None:
+        status = self.response.status_code
+        if 300 <= status < 400:
+            target = origin_of(self.response.headers.get("location", "")) or "another path"
+            message = f"{self.origin} redirects to {target}, and Hwip follows no redirect"
+            raise HwipError(Code.REDIRECT_REFUSED, message)
+        if not 200 <= status < 300:
+            try:
+                body = await self.read(MAX_ERROR_BYTES)
+            except Lost:
+                body = b""
+            raise read_error(status, body)
+
+
+class Connections:
+    def __init__(self, proxies: Proxies) -> None:
+        self._proxies = proxies
+        self._pools: dict[Origin, httpx.AsyncHTTPTransport] = {}
+
+    @asynccontextmanager
+    async def exchange(
+        self,
+        method: str,
+        url: str,
+        headers: Mapping[str, str],
+        content: bytes | AsyncIterable[bytes] | None,
+        *,
+        seconds: float,
+        invalid: HwipError,
+    ) -> AsyncIterator[Exchange]:
+        """Send a request and give its successful reply. Raises `invalid` if `url` is not one."""
+        origin = origin_of(url)
+        if not origin or origin.is_socket:
+            raise invalid
+        try:
+            request = httpx.Request(
+                method,
+                url,
+                headers={"User-Agent": USER_AGENT, "Accept-Encoding": "identity", **headers},
+                content=content,
+                extensions={"timeout": {"connect": _CONNECT_SECONDS}},
+            )
+        except (httpx.InvalidURL, UnicodeError):
+            raise invalid from None
+        exchange = Exchange(origin, seconds, "" if method == "GET" else MAY_HAVE_ARRIVED)
+        with exchange.guarded():
+            exchange.response = await self._pool(origin).handle_async_request(request)
+        try:
+            await exchange.require_success()
+            yield exchange
+        finally:
+            with anyio.CancelScope(shield=True):
+                await exchange.response.aclose()
+
+    async def aclose(self) -> None:
+        with anyio.CancelScope(shield=True):
+            for pool in list(self._pools.values()):
+                await pool.aclose()
+
+    def _pool(self, origin: Origin) -> httpx.AsyncHTTPTransport:
+        if origin not in self._pools:
+            # Loading certificates takes 50 ms, so plain http gets a context that trusts nobody.
+            tls = tls_context() if origin.is_encrypted else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+            proxy = proxy_for(origin, self._proxies)
+            self._pools[origin] = httpx.AsyncHTTPTransport(tls, proxy=proxy, limits=_LIMITS)
+        return self._pools[origin]
