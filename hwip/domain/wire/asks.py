@@ -1,8 +1,8 @@
 """Questions as the relay sees them: an envelope, a deadline, and at most one sealed answer."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from attrs import frozen
+from attrs import field, frozen
 
 from hwip.domain.wire.alerts import AlertOutcome
 from hwip.domain.wire.files import Envelope, FileRef
@@ -102,6 +102,10 @@ class Respond:
     event_id: str
     sealed: Envelope
     files: tuple[FileRef, ...] | None = None
+    action_id: Any = field(default=None, repr=False)
+    value: Any = field(default=None, repr=False)
+    exit_remote: Any = None
+    """The clear fields of an unsealed answer, declared only so that the relay can refuse them."""
 
 
 @frozen(kw_only=True)

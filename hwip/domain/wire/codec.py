@@ -4,11 +4,13 @@ A class with `snake_keys = True` keeps its field names as its keys. Unknown keys
 """
 
 import json
-from collections.abc import Callable
-from typing import Any, NoReturn, TypeVar
+import math
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any, TypeVar
 
 import attrs
-from cattrs import BaseValidationError, Converter, transform_error
+from cattrs import AttributeValidationNote, BaseValidationError, Converter, IterableValidationNote
 from cattrs.gen import make_dict_structure_fn, override
 
 from hwip.domain.errors import Code, HwipError
@@ -25,18 +27,22 @@ class Malformed(HwipError):
         super().__init__(Code.INVALID_INPUT, message)
 
 
-def parse(data: bytes | str) -> Any:
+def parse(data: bytes | str, max_depth: int | None = None) -> Any:
     try:
-        return _decoder.decode(data if isinstance(data, str) else data.decode())
+        text = data if isinstance(data, str) else data.decode()
+        value = _decoder.decode(text)
     except (ValueError, RecursionError):
         raise Malformed("the text is not valid JSON") from None
+    if max_depth and text.count("{") + text.count("[") > max_depth < _depth(value):
+        raise Malformed(f"the JSON is nested more than {max_depth} deep")
+    return value
 
 
 def structure(value: object, kind: type[T]) -> T:
     try:
         return _converter.structure(value, kind)
     except (BaseValidationError, _Expected) as error:
-        raise Malformed("; ".join(transform_error(error, format_exception=_why)[:3])) from None
+        raise Malformed("; ".join(islice(_faults(error, "$"), 3))) from None
 
 
 def decode(data: bytes | str, kind: type[T]) -> T:
@@ -44,9 +50,14 @@ def decode(data: bytes | str, kind: type[T]) -> T:
 
 
 def unstructure(value: object) -> Any:
-    if attrs.has(type(value)):
-        items = ((key, getattr(value, name)) for name, key in keys_of(type(value)).items())
-        return {key: unstructure(item) for key, item in items if item is not None}
+    if type(value) is str:
+        return value
+    if type(value) in _keys or attrs.has(type(value)):
+        return {
+            key: item if type(item) is str else unstructure(item)
+            for name, key in keys_of(type(value)).items()
+            if (item := getattr(value, name)) is not None
+        }
     if isinstance(value, tuple | list):
         return [unstructure(item) for item in value]
     if isinstance(value, dict):
@@ -82,14 +93,40 @@ class _Expected(ValueError):
     pass
 
 
-def _why(error: BaseException, _kind: object) -> str:
+def _depth(value: object) -> int:
+    depth, level = 0, [value]
+    while nested := [item for item in level if isinstance(item, dict | list)]:
+        depth += 1
+        level = [x for item in nested for x in (item.values() if isinstance(item, dict) else item)]
+    return depth
+
+
+def _faults(error: BaseException, place: str) -> Iterator[str]:
+    if not isinstance(error, BaseValidationError):
+        yield f"{_why(error)} @ {place}"
+        return
+    for inner in error.exceptions:
+        note = getattr(inner, "__notes__", [None])[-1]
+        if isinstance(note, AttributeValidationNote):
+            step = "." + keys_of(error.cl).get(note.name, note.name)
+        elif isinstance(note, IterableValidationNote):
+            # A mapping's keys are the sender's own text.
+            step = f"[{note.index}]" if isinstance(note.index, int) else ".*"
+        else:
+            step = ""
+        yield from _faults(inner, place + step)
+
+
+def _why(error: BaseException) -> str:
     if isinstance(error, _Expected):
         return f"expected {error}"
     return "missing" if isinstance(error, KeyError) else "not an allowed value"
 
 
-def _refuse_constant(_name: str) -> NoReturn:
-    raise ValueError
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError
+    return number
 
 
 def _text(value: object, _kind: object) -> str:
@@ -145,7 +182,7 @@ def _list_hook(kind: Any) -> Callable[[Any, Any], Any]:
 
 
 _keys: dict[type, dict[str, str]] = {}
-_decoder = json.JSONDecoder(parse_constant=_refuse_constant)
+_decoder = json.JSONDecoder(parse_constant=_finite, parse_float=_finite)
 _encoder = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False)
 _converter = Converter()
 _converter.register_structure_hook(str, _text)

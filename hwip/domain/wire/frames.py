@@ -1,11 +1,25 @@
 """Socket frames. They only wake a reader: what it then reads over HTTP is the truth."""
 
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import Any
 
 from attrs import field, frozen
 
-REFUSED_CLOSE_CODES = frozenset({4001, 4002, 4003})
+from hwip.domain.wire.devices import Session
+
+
+class Close(IntEnum):
+    """Why a relay closes a socket."""
+
+    TOO_BIG = 1009
+    RESTART = 1012
+    TRY_LATER = 1013
+    UNAUTHORIZED = 4001
+    INVALID = 4002
+    FORBIDDEN = 4003
+
+
+REFUSED_CLOSE_CODES = frozenset({Close.UNAUTHORIZED, Close.INVALID, Close.FORBIDDEN})
 
 
 class FrameType(StrEnum):
@@ -37,3 +51,28 @@ class Frame:
     def get(self, key: str) -> Any:
         """One value of `data`, whatever shape the sender gave it."""
         return self.data.get(key) if isinstance(self.data, dict) else None
+
+
+@frozen(kw_only=True)
+class Presence:
+    public_key: str | None = None
+    capabilities: tuple[str, ...] = ()
+
+
+@frozen(kw_only=True)
+class SessionReport:
+    """A whole report, or with `partial` one part of it."""
+
+    sessions: tuple[Session, ...]
+    partial: bool | None = None
+    report_id: Any = None
+    part: int | None = None
+    parts: int | None = None
+
+
+@frozen(kw_only=True)
+class SessionNames:
+    """Ends a report in parts: the sessions that it leaves out are gone."""
+
+    names: tuple[str, ...]
+    report_id: Any = None

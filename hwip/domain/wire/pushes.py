@@ -15,6 +15,8 @@ MAX_PREVIEW_BODY_BYTES = 2_800
 
 Priority = Literal["low", "normal", "high", "urgent"]
 COMMAND = "agent.command"
+PUSH_TYPES = ("note", "link", "file", "clipboard", "hook", COMMAND)
+PUSH_TYPE_RULE = f"type is one of {', '.join(PUSH_TYPES)}"
 
 
 @frozen(kw_only=True)

@@ -13,6 +13,7 @@ from hwip.domain.errors import Code, HwipError, Refused, status_of
 from hwip.domain.text import one_line, units
 from hwip.domain.wire import codec
 from hwip.domain.wire.codec import Malformed
+from hwip.domain.wire.limits import MAX_JSON_DEPTH
 
 In = TypeVar("In")
 Out = TypeVar("Out")
@@ -96,7 +97,10 @@ class Route(Generic[In, Out]):
     ) -> In:
         """The request that `render` made, from its decoded path parameters, query and body."""
         keys = codec.keys_of(self.request)
-        values = self._from_query(query) if self.method == "GET" else codec.parse(body or b"{}")
+        if self.method == "GET":
+            values = self._from_query(query)
+        else:
+            values = codec.parse(body or b"{}", MAX_JSON_DEPTH)
         if not isinstance(values, dict):
             raise Malformed("the body must be a JSON object")
         values |= {keys[name]: _segment(name, value) for name, value in path.items()}

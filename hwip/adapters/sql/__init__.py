@@ -1,0 +1,1 @@
+"""The relay's store: one schema in SQLAlchemy Core, on SQLite or PostgreSQL."""

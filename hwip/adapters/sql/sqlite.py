@@ -1,0 +1,178 @@
+"""SQLite: in memory for tests and the sandbox, or a file with one writer that commits in groups."""
+
+import asyncio
+import sqlite3
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from sqlalchemy.dialects import sqlite
+from sqlalchemy.schema import CreateIndex, CreateTable
+
+from hwip.adapters.sql.schema import metadata
+from hwip.adapters.sql.statements import Compiler, Sql
+from hwip.adapters.sql.transaction import Effect, LocalBus, SqlTx, unavailable
+from hwip.ports.store import Tx
+
+T = TypeVar("T")
+
+COMPILER = Compiler(sqlite.dialect(paramstyle="named"), sqlite.insert)
+BUSY_SECONDS = 10
+_LARGEST_GROUP = 256
+
+_Job = tuple[Callable[[Tx], Any], asyncio.Future[Any]]
+
+
+class _Session:
+    """A connection and its tables."""
+
+    def __init__(self, path: Path | str, *pragmas: str) -> None:
+        self.connection = sqlite3.connect(
+            path, BUSY_SECONDS, isolation_level=None, check_same_thread=False, cached_statements=512
+        )
+        for pragma in ("foreign_keys = ON", "temp_store = MEMORY", *pragmas):
+            self.connection.execute(f"PRAGMA {pragma}")
+        self._tx = SqlTx(Sql(self.connection, COMPILER))
+
+    def __del__(self) -> None:
+        with suppress(AttributeError):
+            self.connection.close()
+
+    def run(self, change: Callable[[Tx], T]) -> tuple[T, list[Effect]]:
+        """Inside a transaction this is one part of it, and otherwise a transaction of its own."""
+        execute = self.connection.execute
+        try:
+            execute("SAVEPOINT change")
+            try:
+                return self._tx.run(change)
+            except BaseException:
+                if self.connection.in_transaction:
+                    execute("ROLLBACK TO change")
+                raise
+            finally:
+                if self.connection.in_transaction:
+                    execute("RELEASE change")
+        except sqlite3.OperationalError as error:
+            raise unavailable(error) from None
+
+
+class MemoryStore(LocalBus):
+    """Runs inline, with no thread, so a fake clock sees all that happens."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._session = _Session(":memory:")
+        self._session.connection.deserialize(_empty_database())
+
+    async def read(self, look: Callable[[Tx], T]) -> T:
+        return self._session.run(look)[0]
+
+    async def write(self, lock: str, change: Callable[[Tx], T]) -> T:
+        result, effects = self._session.run(change)
+        self._set_off(effects)
+        return result
+
+    def dump(self) -> str:
+        """All that is stored, as SQL text."""
+        return "\n".join(self._session.connection.iterdump())
+
+
+class SqliteStore(LocalBus):
+    """Statements run on the event loop, and only waiting for the disk is left to a thread.
+
+    They take microseconds, which is less than handing the interpreter to another thread would.
+    Writes that arrive during one commit share the next.
+    """
+
+    def __init__(self, path: Path) -> None:
+        super().__init__()
+        self._writer = _Session(path, "synchronous = FULL", "fullfsync = ON", "busy_timeout = 0")
+        self._reader = _Session(path, "query_only = ON")
+        self._disk = ThreadPoolExecutor(1, "hwip-commit")
+        self._waiting: deque[_Job] = deque()
+        self._draining: asyncio.Task[None] | None = None
+
+    async def read(self, look: Callable[[Tx], T]) -> T:
+        return self._reader.run(look)[0]
+
+    async def write(self, lock: str, change: Callable[[Tx], T]) -> T:
+        done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._waiting.append((change, done))
+        if self._draining is None:
+            self._draining = asyncio.create_task(self._drain())
+        return await done
+
+    async def close(self) -> None:
+        if self._draining:
+            await self._draining
+        self._disk.shutdown()
+        self._reader.connection.close()
+        self._writer.connection.close()
+
+    async def _drain(self) -> None:
+        try:
+            while self._waiting:
+                count = min(len(self._waiting), _LARGEST_GROUP)
+                group = [self._waiting.popleft() for _ in range(count)]
+                try:
+                    await self._commit(group)
+                except sqlite3.Error as error:
+                    with suppress(sqlite3.Error):
+                        self._writer.connection.rollback()
+                    failure = unavailable(error)
+                    for _, done in group:
+                        _settle(done, None, failure)
+        finally:
+            self._draining = None
+
+    async def _commit(self, group: list[_Job]) -> None:
+        connection = self._writer.connection
+        await self._begin()
+        outcomes: list[tuple[Any, list[Effect], Exception | None]] = []
+        for change, _ in group:
+            try:
+                outcomes.append((*self._writer.run(change), None))
+            except Exception as error:
+                # Even a refusal waits for the commit: it may rest on an earlier write of the group.
+                outcomes.append((None, [], error))
+            if not connection.in_transaction:
+                raise sqlite3.OperationalError("the transaction was rolled back")
+        await asyncio.get_running_loop().run_in_executor(self._disk, connection.commit)
+        for (_, done), (result, effects, failure) in zip(group, outcomes, strict=True):
+            self._set_off(effects)
+            _settle(done, result, failure)
+
+    async def _begin(self) -> None:
+        """Take the write lock, which an operator's command may be holding."""
+        for _ in range(BUSY_SECONDS * 100):
+            try:
+                self._writer.connection.execute("BEGIN IMMEDIATE")
+            except sqlite3.OperationalError as error:
+                if not error.sqlite_errorname.startswith("SQLITE_BUSY"):
+                    raise
+                await asyncio.sleep(0.01)
+            else:
+                return
+        raise sqlite3.OperationalError("another process keeps the database locked")
+
+
+def _settle(done: asyncio.Future[Any], result: object, failure: Exception | None) -> None:
+    if done.done():
+        return
+    if failure:
+        done.set_exception(failure)
+    else:
+        done.set_result(result)
+
+
+@cache
+def _empty_database() -> bytes:
+    with closing(sqlite3.connect(":memory:")) as connection:
+        for table in metadata.sorted_tables:
+            for create in (CreateTable(table), *map(CreateIndex, table.indexes)):
+                connection.execute(str(create.compile(dialect=COMPILER.dialect)))
+        return connection.serialize()

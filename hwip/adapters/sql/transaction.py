@@ -1,0 +1,65 @@
+"""Every table behind one connection, and what a committed transaction sets off."""
+
+import logging
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from hwip.adapters.sql.accounts import SqlAccounts, SqlKeys
+from hwip.adapters.sql.devices import SqlDevices, SqlInvites
+from hwip.adapters.sql.pushes import SqlPushes, SqlQuestions
+from hwip.adapters.sql.statements import Sql
+from hwip.domain.errors import Code, HwipError
+from hwip.ports.store import Signal, Tx
+
+T = TypeVar("T")
+Effect = Signal | Callable[[], object]
+
+log = logging.getLogger("hwip.relay")
+
+
+class SqlTx(Tx):
+    def __init__(self, sql: Sql) -> None:
+        self.accounts = SqlAccounts(sql)
+        self.keys = SqlKeys(sql)
+        self.devices = SqlDevices(sql)
+        self.invites = SqlInvites(sql)
+        self.pushes = SqlPushes(sql)
+        self.questions = SqlQuestions(sql)
+        self._effects: list[Effect] = []
+
+    def publish(self, signal: Signal) -> None:
+        self._effects.append(signal)
+
+    def after_commit(self, action: Callable[[], object]) -> None:
+        self._effects.append(action)
+
+    def run(self, change: Callable[[Tx], T]) -> tuple[T, list[Effect]]:
+        self._effects = []
+        return change(self), self._effects
+
+
+class LocalBus:
+    """Hands signals to this process's subscriber."""
+
+    def __init__(self) -> None:
+        self._receive: Callable[[Signal], None] = lambda _: None
+        self._missed: Callable[[], None] = lambda: None
+
+    def subscribe(self, receive: Callable[[Signal], None], missed: Callable[[], None]) -> None:
+        self._receive, self._missed = receive, missed
+
+    def _set_off(self, effects: list[Effect]) -> None:
+        for effect in effects:
+            action = partial(self._receive, effect) if isinstance(effect, Signal) else effect
+            try:
+                action()
+            except Exception:
+                # The write is durable, so its caller must still hear that it succeeded.
+                log.exception("an action after a commit failed")
+
+
+def unavailable(error: Exception) -> HwipError:
+    # A driver's further lines can quote the row.
+    log.error("the database failed: %s", str(error).partition("\n")[0])
+    return HwipError(Code.UNAVAILABLE, "the relay's database failed or its disk is full")

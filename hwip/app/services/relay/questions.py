@@ -1,0 +1,230 @@
+"""A question's life on the relay: asked once, ended once, and acknowledged."""
+
+import hashlib
+import re
+from collections.abc import Callable
+
+from attrs import evolve
+
+from hwip.app.services.relay.core import Call, Handler, account_of, announce, missing, require
+from hwip.app.services.relay.feed import add_push, ask_status, new_push, revise, visible_push
+from hwip.app.services.relay.pushes import check_content, check_files
+from hwip.domain.errors import Code, HwipError
+from hwip.domain.wire import asks as wire
+from hwip.domain.wire import codec
+from hwip.domain.wire.frames import FrameType
+from hwip.domain.wire.pushes import Send
+from hwip.domain.wire.route import Nothing
+from hwip.ports.rows import QuestionRow, Terms
+from hwip.ports.store import Tx
+
+MAX_TIMEOUT_SECONDS = 7 * 86_400
+_MAX_ANSWER_BYTES = 256 * 1024
+_IDEMPOTENCY_KEY = re.compile(r"[\x21-\x7e]{1,128}")
+_ENDINGS = {"responded": "was answered", "timed_out": "timed out", "cancelled": "was closed"}
+
+
+async def trigger(call: Call, request: wire.Trigger) -> wire.Triggered:
+    send, key = _as_send(request), request.idempotency_key
+    digest = hashlib.sha256(call.body).hexdigest()
+    core, account_id = call.core, call.account_id
+
+    # The key is claimed and the question stored in one transaction, so a repeat never finds the
+    # first request half done, and IDEMPOTENCY_IN_PROGRESS is never needed.
+    def change(tx: Tx) -> wire.Triggered:
+        if account_of(tx, account_id).hook_id != request.hook_id:
+            raise missing("hook")
+        if key and (first := tx.questions.with_idempotency_key(account_id, key)):
+            if first.request_digest != digest:
+                raise HwipError(Code.IDEMPOTENCY_KEY_REUSED, "that key sent another question")
+            return wire.Triggered(push_id=first.push_id, event_id=first.event_id, alert=first.alert)
+        now, limit = call.now(), core.limits.open_questions
+        if len(tx.questions.open_push_ids(account_id, now)) >= limit:
+            raise HwipError(Code.QUOTA_EXCEEDED, f"{limit} questions are already open")
+        push = new_push(core, send, call.caller.stamp)
+        question = QuestionRow(
+            event_id=core.new_id("hevt"),
+            account_id=account_id,
+            push_id=push.push_id,
+            terms=_terms(request, call.caller.stamp),
+            expires_at=now + request.timeout,
+            idempotency_key=key,
+            request_digest=digest,
+        )
+        push = evolve(push, ask=ask_status(question, now))
+        add_push(core, tx, account_id, push)
+        alert = core.alert(tx, account_id, push, request.preview)
+        tx.questions.put(evolve(question, alert=alert))
+        return wire.Triggered(
+            push_id=push.push_id,
+            event_id=question.event_id,
+            notified=alert == "accepted",
+            alert=alert,
+        )
+
+    return await call.write(change)
+
+
+async def read_event(call: Call, request: wire.EventRef) -> wire.Event:
+    now = call.now()
+
+    def look(tx: Tx) -> QuestionRow:
+        return _find(call, tx, request.hook_id, request.event_id)
+
+    question = await call.read(look)
+    if question.status_at(now) == "timed_out":
+        # An answer taken just in time may still be on its way to the disk. Queue behind it.
+        question = await call.write(look)
+    return wire.Event(
+        event_id=question.event_id,
+        status=question.status_at(now),
+        response=question.response,
+        alert=question.alert,
+    )
+
+
+async def respond(call: Call, request: wire.Respond) -> Nothing:
+    require(
+        (request.action_id, request.value, request.exit_remote) == (None, None, None),
+        "a sealed question takes no clear actionId, value or exitRemote",
+    )
+    sealed = request.sealed
+    require(
+        sealed.body and sealed.sender_public_key and sealed.device_key_map,
+        "sealed needs body, senderPublicKey and deviceKeyMap",
+    )
+    check_files(request.files)
+    device_id = call.caller.stamp
+    response = wire.Response(responded_device_id=device_id, sealed=sealed, files=request.files)
+    if len(codec.encode(response)) > _MAX_ANSWER_BYTES:
+        raise HwipError(Code.BODY_TOO_LONG, f"an answer is at most {_MAX_ANSWER_BYTES} bytes")
+
+    def answer(question: QuestionRow) -> QuestionRow:
+        _require_recipient(call, question)
+        if question.response != response:
+            _require_pending(question, call.now())
+        return evolve(question, status="responded", response=response, ended_by=device_id)
+
+    return await _change(call, request.hook_id, request.event_id, answer)
+
+
+async def cancel(call: Call, request: wire.EventRef) -> Nothing:
+    def close(question: QuestionRow) -> QuestionRow:
+        _require_recipient(call, question)
+        closed = evolve(question, status="cancelled", ended_by=call.caller.stamp)
+        if question != closed:
+            _require_pending(question, call.now())
+        return closed
+
+    return await _change(call, request.hook_id, request.event_id, close)
+
+
+async def withdraw(call: Call, request: wire.Withdraw) -> Nothing:
+    def take_back(question: QuestionRow) -> QuestionRow:
+        _require_asker(call, question)
+        _require_pending(question, call.now())
+        return evolve(question, status="cancelled", withdrawn=request.reason)
+
+    return await _change(call, request.hook_id, request.event_id, take_back)
+
+
+async def acknowledge(call: Call, request: wire.Acknowledge) -> Nothing:
+    def confirm(question: QuestionRow) -> QuestionRow:
+        _require_asker(call, question)
+        if question.status != "responded":
+            raise HwipError(Code.CONFLICT, "the question has no answer to acknowledge")
+        return evolve(question, accepted=request.accepted)
+
+    return await _change(call, request.hook_id, request.event_id, confirm)
+
+
+async def _change(
+    call: Call, hook_id: str, event_id: str, step: Callable[[QuestionRow], QuestionRow]
+) -> Nothing:
+    def change(tx: Tx) -> None:
+        old = _find(call, tx, hook_id, event_id)
+        if (new := step(old)) == old:
+            return
+        tx.questions.put(new)
+        if new.status != old.status:
+            kind = FrameType.RESPONDED if new.status == "responded" else FrameType.CANCELLED
+            announce(tx, new.account_id, kind, {"eventId": event_id})
+        revise(tx, visible_push(tx, call.caller, new.push_id))
+
+    await call.write(change)
+    return Nothing()
+
+
+def _find(call: Call, tx: Tx, hook_id: str, event_id: str) -> QuestionRow:
+    question = tx.questions.get(call.account_id, event_id)
+    if question is None or question.terms.hook_id != hook_id:
+        raise missing("question")
+    return question
+
+
+def _require_pending(question: QuestionRow, now: float) -> None:
+    if (status := question.status_at(now)) != "pending":
+        raise HwipError(Code.EVENT_NOT_PENDING, f"the question {_ENDINGS[status]}")
+
+
+def _require_recipient(call: Call, question: QuestionRow) -> None:
+    if call.caller.device_id not in question.terms.recipients:
+        raise HwipError(Code.FORBIDDEN, "the question was not sealed for this device")
+
+
+def _require_asker(call: Call, question: QuestionRow) -> None:
+    if call.caller.stamp != question.terms.asker:
+        raise HwipError(Code.FORBIDDEN, "only the device that asked may do this")
+
+
+def _terms(request: wire.Trigger, asker: str) -> Terms:
+    return Terms(
+        hook_id=request.hook_id,
+        asker=asker,
+        recipients=tuple(request.device_key_map),
+        accepts_exit=request.accepts_exit,
+        accepts_files=request.accepts_files,
+        input_type=request.metadata.input_type if request.metadata else None,
+    )
+
+
+def _as_send(request: wire.Trigger) -> Send:
+    """The question's push. Clear action ids and the fallback are not kept: no reader uses them."""
+    require(
+        request.idempotency_key is None or _IDEMPOTENCY_KEY.fullmatch(request.idempotency_key),
+        "Idempotency-Key is 1 to 128 visible ASCII characters",
+    )
+    require(
+        0 < request.timeout <= MAX_TIMEOUT_SECONDS,
+        f"timeout is above 0 and at most {MAX_TIMEOUT_SECONDS} seconds",
+    )
+    require(len(request.actions or ()) <= 10, "a question has at most 10 actions")
+    require(
+        not request.metadata or request.metadata.input_type in (None, "text", "multiline"),
+        "inputType is text or multiline",
+    )
+    if len(request.body.encode()) > (limit := wire.MAX_QUESTION_BODY_BYTES):
+        raise HwipError(Code.BODY_TOO_LONG, f"a question's body is at most {limit} bytes")
+    send = Send(
+        type="hook",
+        is_encrypted=True,
+        body=request.body,
+        sender_public_key=request.sender_public_key,
+        device_key_map=request.device_key_map,
+        files=request.files,
+        session_id=request.session_id,
+        agent_device_id=request.agent_device_id,
+        agent_session_name=request.agent_session_name,
+    )
+    check_content(send)
+    return send
+
+
+HANDLERS = (
+    Handler(wire.TRIGGER, trigger),
+    Handler(wire.READ_EVENT, read_event),
+    Handler(wire.RESPOND, respond),
+    Handler(wire.CANCEL, cancel),
+    Handler(wire.WITHDRAW, withdraw),
+    Handler(wire.ACKNOWLEDGE, acknowledge),
+)

@@ -1,0 +1,22 @@
+"""Where a relay stops. Each limit is set above real use, and `docs/self-hosting.md` lists them."""
+
+from attrs import frozen
+
+MAX_REQUEST_BYTES = 1024**2
+MAX_FRAME_BYTES = 32_768
+MAX_JSON_DEPTH = 32
+RETENTION_SECONDS = 30 * 86_400
+
+
+@frozen(kw_only=True)
+class Limits:
+    requests_a_minute: int = 6_000
+    """For each key on each node, frames included. With 0 there is no limit."""
+    failures_a_minute: int = 60
+    """For each address, on the routes that need no key."""
+    sockets: int = 10_000
+    """For each account on each node. The rest are for each account."""
+    message_bytes: int = 4 * 1024**3
+    devices: int = 100
+    open_invites: int = 50
+    open_questions: int = 1_000
