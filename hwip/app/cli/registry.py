@@ -25,8 +25,8 @@ SECTIONS: dict[str, dict[str, Entry]] = {
         "install": Entry("install", "install", "Wire Hwip into your coding agents."),
         "setup": Entry("install", "install"),
         "uninstall": Entry("install", "uninstall", "Take it out of them again."),
-        "doctor": Entry("doctor", "verify", "Check everything, and print each fix."),
-        "verify": Entry("doctor", "verify"),
+        "doctor": Entry("doctor", "doctor", "Check everything, and print each fix."),
+        "verify": Entry("doctor", "doctor"),
         "test": Entry("notify", "test", "Send a test notification."),
         "completion": Entry("completion", "completion", "Print a shell's tab completion."),
     },
@@ -66,7 +66,7 @@ SECTIONS: dict[str, dict[str, Entry]] = {
         "hook": Entry("away", "hook", "Handle an agent's hook event."),
         "remote-hook": Entry("away", "remote_hook", "Tell an agent that a prompt is remote."),
         "relay": Entry("relay", "relay", "Run and administer a relay for a team."),
-        "app": Entry("export", "app", "Export the web app, to host it elsewhere."),
+        "app": Entry("app", "app", "Export the web app, to host it elsewhere."),
     },
 }
 
