@@ -1,3 +1,61 @@
-"""Let a coding agent ask you on your phone, end-to-end encrypted."""
+"""Let a coding agent, or a script, ask you on your phone, end-to-end encrypted.
+
+    async with hwip.connect() as phone:
+        answer = await phone.ask("Deploy to production?", actions=["Deploy", "Hold"])
+        if answer.chose("Deploy"):
+            ...
+
+`__all__` is the public interface. Every submodule is private.
+"""
 
 __version__ = "0.1.0"
+
+# Hooks import this package on every tool call, so each name is imported when it is first used.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hwip.app.blocking import BlockingClient, connect_blocking
+    from hwip.app.library import connect
+    from hwip.app.sandbox import Sandbox, sandbox
+    from hwip.app.services.client.client import Client
+    from hwip.domain.ask.answer import Answer, Chosen, Pending, TimedOut, Typed
+    from hwip.domain.ask.question import Action, Question
+    from hwip.domain.errors import HwipError
+else:
+    _HOMES = {
+        "app.blocking": ("BlockingClient", "connect_blocking"),
+        "app.library": ("connect",),
+        "app.sandbox": ("Sandbox", "sandbox"),
+        "app.services.client.client": ("Client",),
+        "domain.ask.answer": ("Answer", "Chosen", "Pending", "TimedOut", "Typed"),
+        "domain.ask.question": ("Action", "Question"),
+        "domain.errors": ("HwipError",),
+    }
+
+    def __getattr__(name: str) -> object:
+        from importlib import import_module
+
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"hwip.{module}"), name)
+        raise AttributeError(f"module 'hwip' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__
+
+
+__all__ = [
+    "Action",
+    "Answer",
+    "BlockingClient",
+    "Chosen",
+    "Client",
+    "HwipError",
+    "Pending",
+    "Question",
+    "Sandbox",
+    "TimedOut",
+    "Typed",
+    "connect",
+    "connect_blocking",
+    "sandbox",
+]

@@ -1,0 +1,88 @@
+"""This device's key files. The sealing key's file is shared with the hosted service's own CLI."""
+
+import os
+import stat
+from contextlib import suppress
+from pathlib import Path
+
+from attrs import field, frozen
+
+from hwip.adapters.files.atomic import write_atomic
+from hwip.domain.errors import Code, HwipError
+from hwip.domain.sealing.keys import DeviceKeys, PrivateKey
+from hwip.domain.wire import codec
+
+
+@frozen
+class _Pair:
+    public_key: str
+    private_key: str = field(repr=False)
+
+
+class FileKeyStore:
+    def __init__(self, folder: Path) -> None:
+        self._sealing = folder / "device-keys.json"
+        self._signing = folder / "signing-key.json"
+        self._parsed: dict[bytes, PrivateKey] = {}
+
+    async def load_or_create(self) -> DeviceKeys:
+        # Read each time: pairing again, in another process, replaces the signing key.
+        return DeviceKeys(sealing=self._load(self._sealing), signing=self._load(self._signing))
+
+    async def replace_signing_key(self, key: PrivateKey) -> None:
+        _write(self._signing, key)
+
+    def _load(self, path: Path) -> PrivateKey:
+        try:
+            if not os.path.lexists(path):
+                _create(path)
+            status = path.stat()
+            if not stat.S_ISREG(status.st_mode) or status.st_size > 65_536:
+                raise ValueError
+            if os.geteuid() not in (0, status.st_uid) or status.st_mode & 0o077:
+                hint = f"If nobody else has read it, make it yours and run `chmod 600 {path}`."
+                raise HwipError(Code.KEY_UNUSABLE, f"{path} is open to other users", hint)
+            content = path.read_bytes()
+            if content not in self._parsed:
+                self._parsed[content] = _parse(content)
+            return self._parsed[content]
+        except OSError as error:
+            raise HwipError(Code.KEY_UNUSABLE, f"cannot use {path}: {error.strerror}") from None
+        except (ValueError, codec.Malformed):
+            raise HwipError(Code.KEY_UNUSABLE, f"{path} does not hold a usable key pair") from None
+
+
+def remove_retired_keys() -> None:
+    """Older clients of the hosted service left private keys in the config folder."""
+    folder = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "hwip"
+    for name in ("keys.json", "device-keys.json"):
+        with suppress(OSError):
+            # A dotfiles layout may link the two folders, and then this is the key in use.
+            if (folder / name).resolve() != (Path.home() / ".hwip" / name).resolve():
+                (folder / name).unlink()
+
+
+def _parse(content: bytes) -> PrivateKey:
+    pair = codec.decode(content.decode("utf-8-sig"), _Pair)
+    key = PrivateKey.load(pair.private_key)
+    if key.public != pair.public_key:
+        raise ValueError
+    return key
+
+
+def _create(path: Path) -> None:
+    """A hard link fails if the name exists, so of several first starters exactly one wins."""
+    draft = path.with_name(f".{path.name}.{os.urandom(6).hex()}.new")
+    _write(draft, PrivateKey.draw(os.urandom))
+    try:
+        with suppress(FileExistsError):
+            path.hardlink_to(draft)
+    finally:
+        draft.unlink()
+
+
+def _write(path: Path, key: PrivateKey) -> None:
+    try:
+        write_atomic(path, codec.encode(_Pair(key.public, key.export())), durable=True)
+    except HwipError as error:
+        raise HwipError(Code.KEY_UNUSABLE, error.message, error.suggestion) from None

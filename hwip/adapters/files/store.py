@@ -1,0 +1,119 @@
+"""State that several processes change: read freely, and rewritten whole under a lock."""
+
+import json
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any, Generic
+
+import anyio
+
+from hwip.adapters.files.atomic import write_atomic
+from hwip.adapters.files.paths import make_private_dir
+from hwip.domain.errors import Code, HwipError
+from hwip.domain.wire import codec
+from hwip.ports.trust import State
+
+_VERSION = 1
+
+
+@asynccontextmanager
+async def locked(
+    path: Path, *, wait: float, stale: float = 10, poll: float = 0.02
+) -> AsyncIterator[None]:
+    """Hold a lock that is taken by creating its file, as the hosted service's CLI does.
+
+    `filelock.FileLock` uses flock, and would not see that CLI's locks.
+    """
+    from filelock import SoftFileLock, Timeout  # Slow to import, and most runs change nothing.
+
+    with warnings.catch_warnings(action="ignore"):  # Expiry by age is that CLI's rule too.
+        lock = SoftFileLock(path, mode=0o600, lifetime=stale, thread_local=False)
+    give_up_at = anyio.current_time() + wait
+    while not lock.is_locked:
+        try:
+            make_private_dir(path.parent)
+            lock.acquire(blocking=False)
+        except Timeout:
+            if anyio.current_time() >= give_up_at:
+                message = f"another process holds {path}"
+                raise HwipError(Code.STORAGE_FAILED, message, "Try again in ten seconds.") from None
+            await anyio.sleep(poll)
+        except OSError as error:
+            raise HwipError(Code.STORAGE_FAILED, f"cannot lock {path}: {error.strerror}") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+class LockedStore(ABC, Generic[State]):
+    def __init__(self, path: Path, *, wait: float) -> None:
+        self.path = path
+        self._wait = wait
+
+    @abstractmethod
+    async def load(self) -> State: ...
+
+    @abstractmethod
+    def _save(self, before: State, after: State) -> None: ...
+
+    async def update(self, change: Callable[[State], State]) -> tuple[State, State]:
+        before = await self.load()
+        if change(before) == before:
+            return before, before
+        async with locked(self.path.with_suffix(".lock"), wait=self._wait):
+            before = await self.load()
+            after = change(before)
+            self._save(before, after)
+        return before, after
+
+
+class FileStore(LockedStore[State]):
+    """An attrs value as versioned JSON. A missing file is the value's defaults."""
+
+    def __init__(self, path: Path, kind: type[State]) -> None:
+        super().__init__(path, wait=5)
+        self._kind = kind
+        self._last: tuple[bytes | None, State] = None, kind()
+
+    async def load(self) -> State:
+        content = read_if_there(self.path)
+        if content != self._last[0]:
+            self._last = content, self._kind() if content is None else self._parse(content)
+        return self._last[1]
+
+    def _parse(self, content: bytes) -> State:
+        try:
+            return codec.structure(versioned(content, "version"), self._kind)
+        except codec.Malformed:
+            message = f"{self.path} is damaged, or from a newer Hwip"
+            raise HwipError(
+                Code.STORAGE_FAILED, message, "Restore it, or move it away and pair again."
+            ) from None
+
+    def _save(self, before: State, after: State) -> None:
+        write_document(self.path, {"version": _VERSION, **codec.unstructure(after)})
+
+
+def read_if_there(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes()
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise HwipError(Code.STORAGE_FAILED, f"cannot read {path}: {error.strerror}") from None
+
+
+def versioned(content: bytes, key: str) -> dict[str, Any]:
+    """A JSON object whose `key` is the version that we know. Raises `Malformed`."""
+    document = codec.parse(content.decode("utf-8-sig", "replace"))
+    if not isinstance(document, dict) or document.get(key) != _VERSION:
+        raise codec.Malformed("not a known version")
+    return document
+
+
+def write_document(path: Path, document: dict[str, Any]) -> None:
+    write_atomic(path, json.dumps(document, indent=2) + "\n", durable=True)

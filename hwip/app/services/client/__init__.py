@@ -1,0 +1,1 @@
+"""What an agent or a script does: ask, notify and send files."""

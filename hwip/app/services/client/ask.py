@@ -1,0 +1,264 @@
+"""One ask in flight. It runs the state machine in a task of its own, so it can outlive a call."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import anyio
+from attrs import evolve, frozen
+
+from hwip.app.services.client.composing import Composed, compose
+from hwip.app.services.client.sender import Sender
+from hwip.app.services.courier import Courier
+from hwip.app.services.parcels import save_files
+from hwip.app.services.tasks import Tasks
+from hwip.app.services.waker import Waker, Watch
+from hwip.domain.ask import machine
+from hwip.domain.ask.answer import Answer, Chosen, Pending, TimedOut, Typed, check_answer
+from hwip.domain.ask.question import Question
+from hwip.domain.errors import Code, HwipError, is_transient
+from hwip.domain.remote import state_after
+from hwip.domain.sealing.encoding import b64url
+from hwip.domain.wire.asks import (
+    ACKNOWLEDGE,
+    READ_EVENT,
+    TRIGGER,
+    WITHDRAW,
+    Acknowledge,
+    EventRef,
+    Withdraw,
+)
+from hwip.domain.wire.devices import Feature
+from hwip.domain.wire.frames import Frame, FrameType
+from hwip.domain.wire.route import In, Nothing, Route
+from hwip.ports.cli import Cli
+from hwip.ports.files import Files
+from hwip.ports.remote import RemoteMode
+
+Reason = Literal["cancelled", "exited", "answered_at_desk"]
+
+_LINGER_SECONDS = 30
+_ERRAND_PAUSES = (1, 2, 4, 8, 15)
+
+
+@frozen(kw_only=True)
+class Means:
+    """What asks are made with."""
+
+    courier: Courier
+    sender: Sender
+    waker: Waker
+    cli: Cli
+    files: Files
+    remote: RemoteMode
+    tasks: Tasks
+
+
+class Ask:
+    """A question on its way, on the phone, or ended."""
+
+    def __init__(self, question: Question, means: Means) -> None:
+        self.id = "ask_" + b64url(means.courier.random(9))
+        self.question = question
+        self.collected = False
+        """Some caller of `wait` has been given the ending."""
+        self.deadline: float | None = None
+        """When it ends unanswered, once the relay has it."""
+        self._means = means
+        self._clock, self._api = means.courier.clock, means.courier.api
+        self._composed: Composed | None = None
+        self._event_id: str | None = None
+        self._notice: str | None = None
+        self._ending: Answer | Exception | None = None
+        self._ended = anyio.Event()
+        self._reason: Reason | None = None
+        self._interrupt: Callable[[], object] = lambda: None
+        self._waiters = self._waits = 0
+        means.tasks.start_soon(self._run)
+
+    @property
+    def is_open(self) -> bool:
+        return self._ending is None and self._reason is None
+
+    @property
+    def is_answered(self) -> bool:
+        return isinstance(self._ending, Chosen | Typed)
+
+    @property
+    def is_watched(self) -> bool:
+        return self._waiters > 0
+
+    async def wait(self, limit: float | None = None) -> Answer | Pending:
+        """The ending, or `Pending` after `limit` seconds. Failures raise `HwipError`.
+
+        If this call is cancelled, the question is withdrawn 30 s later unless it is waited for
+        again, and at once if it has not been sent.
+        """
+        self._waiters += 1
+        self._waits += 1
+        try:
+            await (self._ended.wait() if limit is None else self._clock.sleep(limit, self._ended))
+        except anyio.get_cancelled_exc_class():
+            self._abandon()
+            raise
+        finally:
+            self._waiters -= 1
+        if self._ending is None:
+            return Pending(self.id, self._notice, notices=await self._means.courier.take_notices())
+        if self.is_answered and not self.collected:
+            self._acknowledge(accepted=True)
+        self.collected = True
+        if isinstance(self._ending, Exception):
+            raise self._ending
+        return evolve(self._ending, notices=await self._means.courier.take_notices())
+
+    def withdraw(self, reason: Reason = "cancelled") -> None:
+        """Stop, and close the card where the relay can. Waiters get `ABORTED`."""
+        if self.is_open:
+            self._reason = reason
+            self._interrupt()
+
+    def _abandon(self) -> None:
+        async def linger(waits: int) -> None:
+            await self._clock.sleep(_LINGER_SECONDS, self._ended)
+            if self._waits == waits:
+                self.withdraw()
+
+        if self._waiters == 1 and self._event_id is None:
+            self.withdraw()
+        elif self._waiters == 1 and self.is_open:
+            self._means.tasks.start_soon(linger, self._waits)
+
+    async def _run(self) -> None:
+        try:
+            self._ending = await self._conduct()
+        except Exception as error:
+            self._ending = error
+        finally:
+            if self._ending is None:
+                self._ending = HwipError(Code.ABORTED, "the ask was stopped; it may have been sent")
+            self._ended.set()
+
+    async def _conduct(self) -> Answer:
+        means = self._means
+        with means.waker.watch(self._concerns) as watch:
+            with anyio.CancelScope() as scope:
+                self._interrupt = scope.cancel
+                if not self._reason:
+                    self._composed = await compose(
+                        self.question, means.courier, means.sender, means.cli
+                    )
+            if self._composed is None:
+                raise HwipError(Code.ABORTED, "the ask was cancelled; nothing was sent")
+            state: machine.State = machine.start(self._composed.trigger, self._clock.now())
+            while isinstance(state, machine.Open):
+                happening = await self._next(state, self._composed, watch)
+                state = self._note(state, machine.step(state, happening, self._clock.now()))
+        if isinstance(state, machine.Failed):
+            raise state.error
+        return await self._finish(state, self._composed)
+
+    async def _next(
+        self, state: machine.Open, composed: Composed, watch: Watch
+    ) -> machine.Happening:
+        """Wait until the state is due, then do what it calls for."""
+        with anyio.CancelScope() as scope:
+            self._interrupt = scope.cancel
+            if self._reason:
+                return machine.Aborted()
+            pause = state.at - self._clock.now()
+            if not isinstance(state, machine.Waiting):
+                await self._clock.sleep(pause)
+            elif await watch.sleep(pause) and not state.woken:
+                return machine.Woken()
+            if isinstance(state, machine.Sending):
+                if self._clock.now() >= state.give_up_at:
+                    return machine.Overslept()
+                # A send in flight may finish: only its reply tells which card to withdraw.
+                self._interrupt = lambda: None
+            try:
+                return await self._act(state, composed)
+            except HwipError as error:
+                return machine.Faulted(error, composed.circle.offers(Feature.ASK_LIFECYCLE))
+        return machine.Aborted()
+
+    async def _act(self, state: machine.Open, composed: Composed) -> machine.Happening:
+        if isinstance(state, machine.Sending):
+            return machine.Accepted(await self._api.call(TRIGGER, state.request))
+        if isinstance(state, machine.Waiting):
+            reference = EventRef(hook_id=composed.trigger.hook_id, event_id=state.event_id)
+            return machine.Read(await self._api.call(READ_EVENT, reference), self._means.waker.live)
+        circle = await self._means.courier.survey()
+        opened = check_answer(state.response, composed.asked, circle, state.deadline, state.read_at)
+        await self._means.courier.heed(opened)
+        return machine.Believed(opened)
+
+    def _note(self, before: machine.Open, state: machine.State) -> machine.State:
+        """Tell the relay and the caller what a step means for them."""
+        if isinstance(state, machine.Waiting):
+            self._event_id, self.deadline = state.event_id, state.deadline
+            self._notice = state.notice
+        elif isinstance(state, machine.Failed) and isinstance(before, machine.Checking):
+            self._acknowledge(accepted=False)
+        elif isinstance(state, machine.Failed) and state.error.code != Code.CANCELLED:
+            reason = self._reason or "cancelled"
+            self._errand(
+                WITHDRAW, lambda hook, event: Withdraw(hook_id=hook, event_id=event, reason=reason)
+            )
+        return state
+
+    async def _finish(
+        self, state: machine.Answered | machine.Unanswered, composed: Composed
+    ) -> Answer:
+        answer: Answer
+        action_id, exits = self.question.fallback, False
+        if isinstance(state, machine.Unanswered):
+            answer = TimedOut(action_id, state.notice)
+        else:
+            message = state.opened.message
+            action_id = message.answer.action_id if message.answer else None
+            exits = bool(message.answer and message.answer.exit)
+            if action_id:
+                answer = Chosen(action_id)
+            else:
+                listed = (state.response and state.response.files) or ()
+                saved = await save_files(
+                    self._api,
+                    self._means.files,
+                    composed.circle,
+                    state.opened,
+                    listed,
+                    state.event_id,
+                )
+                answer = Typed(message.body or "", saved.paths, saved.missing)
+        mode = state_after(action_id, timed_out=isinstance(answer, TimedOut), exits=exits)
+        if mode and self.question.accepts_exit:
+            self._means.remote.switch(mode, self._clock.now())
+            return evolve(answer, state=mode)
+        return answer
+
+    def _concerns(self, frame: Frame) -> bool:
+        ends = frame.type in (FrameType.RESPONDED, FrameType.CANCELLED)
+        return ends and frame.get("eventId") == self._event_id
+
+    def _acknowledge(self, *, accepted: bool) -> None:
+        self._errand(
+            ACKNOWLEDGE,
+            lambda hook, event: Acknowledge(hook_id=hook, event_id=event, accepted=accepted),
+        )
+
+    def _errand(self, route: Route[In, Nothing], make: Callable[[str, str], In]) -> None:
+        """Update the card in the background, where the relay offers that. No caller waits for it."""
+
+        async def send(request: In) -> None:
+            for pause in _ERRAND_PAUSES:
+                try:
+                    await self._api.call(route, request)
+                    return
+                except HwipError as error:
+                    if not is_transient(error):
+                        return
+                await self._clock.sleep(pause)
+
+        composed = self._composed
+        if composed and self._event_id and composed.circle.offers(Feature.ASK_LIFECYCLE):
+            self._means.tasks.start_soon(send, make(composed.trigger.hook_id, self._event_id))

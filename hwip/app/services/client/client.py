@@ -1,0 +1,292 @@
+"""The client: every tool as a method."""
+
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import ExitStack, asynccontextmanager
+from os import PathLike, fspath
+from pathlib import PurePath
+from typing import cast, get_args
+
+from attrs import evolve
+
+from hwip.app.services.client import sending
+from hwip.app.services.client.ask import Ask, Means
+from hwip.app.services.client.sender import Sender
+from hwip.app.services.client.sending import Progress, media_type
+from hwip.app.services.courier import Courier
+from hwip.app.services.parcels import Parcel
+from hwip.app.services.tasks import Tasks
+from hwip.app.services.waker import Waker
+from hwip.domain.ask.answer import Answer, Pending
+from hwip.domain.ask.question import Action, InputType, Question
+from hwip.domain.errors import Code, HwipError
+from hwip.domain.gates import sending as gates
+from hwip.domain.results import FileSent, FilesSent, Listed, Listing, Sent
+from hwip.domain.sealing.message import Message
+from hwip.domain.wire import channels, pushes
+from hwip.domain.wire.devices import LIST_DEVICES, Device
+from hwip.domain.wire.pushes import Priority
+from hwip.domain.wire.route import Nothing
+from hwip.ports.cli import Cli
+from hwip.ports.files import Content, Files
+from hwip.ports.remote import RemoteMode
+
+MAX_PATHS = 20
+_CLOSING_SECONDS = 1.2
+_ENDED_ASKS_KEPT = 64
+
+Path = str | PathLike[str]
+
+
+class Client:
+    """Reaches your phone. Get one from `hwip.connect()`. Every failure is a `HwipError`."""
+
+    def __init__(self, means: Means) -> None:
+        self._means = means
+        self._courier, self._sender, self._api = means.courier, means.sender, means.courier.api
+        self._asks: dict[str, Ask] = {}
+
+    async def ask(
+        self,
+        title: str,
+        *,
+        body: str | None = None,
+        actions: Iterable[Action | str] = (),
+        placeholder: str | None = None,
+        input_type: InputType = "text",
+        timeout: float = 300,
+        fallback: str | None = None,
+        context: bool = True,
+    ) -> Answer:
+        """Ask, and wait for `Chosen`, `Typed` or `TimedOut`. Cancelling withdraws the question.
+
+        With `context`, the masked git diff and the end of the terminal go along, sealed.
+        """
+        question = Question(
+            title=title,
+            body=body,
+            actions=actions,
+            placeholder=placeholder,
+            input_type=input_type,
+            timeout=timeout,
+            fallback=fallback,
+            context=context,
+        )
+        ask = self.start_ask(question)
+        try:
+            return cast("Answer", await ask.wait())
+        finally:
+            ask.withdraw()
+
+    def start_ask(self, question: Question, *, attach: bool = False) -> Ask:
+        """Send a question in the background; `wait` on the result, or `withdraw` it.
+
+        With `attach`, an equal question that is still open, or whose answer nobody has collected,
+        is returned instead: one card, one buzz.
+        """
+        now = self._courier.clock.now()
+        for ask in self._asks.values() if attach else ():
+            waiting = ask.is_answered and not ask.collected and now <= (ask.deadline or 0)
+            # A caller that repeats a question often gives it less time.
+            if evolve(ask.question, timeout=question.timeout) == question and (
+                ask.is_open or waiting
+            ):
+                return ask
+        ended = [ask.id for ask in self._asks.values() if not ask.is_open]
+        for ask_id in ended[:-_ENDED_ASKS_KEPT]:
+            del self._asks[ask_id]
+        ask = Ask(question, self._means)
+        self._asks[ask.id] = ask
+        return ask
+
+    async def ask_wait(self, ask_id: str, *, limit: float | None = None) -> Answer | Pending:
+        """Go on waiting for a question from `start_ask`, for at most `limit` seconds."""
+        if ask_id not in self._asks:
+            message = "this process has no question with that askId"
+            raise HwipError(Code.INVALID_INPUT, message, "Nothing is approved. Ask again.")
+        return await self._asks[ask_id].wait(limit)
+
+    def uncollected(self) -> tuple[str, ...]:
+        """The ids of questions that were answered while nobody was waiting for them."""
+        asks = self._asks.values()
+        return tuple(a.id for a in asks if a.is_answered and not (a.collected or a.is_watched))
+
+    async def notify(
+        self,
+        title: str,
+        *,
+        body: str | None = None,
+        url: str | None = None,
+        priority: Priority = "normal",
+        target_device_id: str | None = None,
+        type: str = "hook",
+    ) -> Sent:
+        """Send a sealed notification. A body over 200 characters travels as `response.md`."""
+        _check_note(title, url, priority)
+        push = evolve(self._push(type, target_device_id), priority=priority)
+        message = Message(title=title, body=body or None, url=url)
+        sent = await sending.notify(self._courier, self._sender, message, push)
+        return evolve(sent, notices=await self._courier.take_notices())
+
+    async def file(
+        self,
+        path: Path | None = None,
+        *,
+        content: str | bytes | None = None,
+        name: str | None = None,
+        title: str | None = None,
+        target_device_id: str | None = None,
+        progress: Progress | None = None,
+    ) -> FileSent:
+        """Send one sealed file of up to 1 GiB: a `path`, or `content` with a `name`."""
+        with ExitStack() as opened:
+            if path:
+                parcel = self._parcel(path, name, opened)
+            elif content is None or not name:
+                raise HwipError(
+                    Code.INVALID_INPUT, "give a file's path, or content and a file name"
+                )
+            elif isinstance(content, str):
+                text = Content(content.encode(errors="replace"))
+                parcel = Parcel(name, media_type(name, "text/plain"), text)
+            else:
+                parcel = Parcel(name, media_type(name), Content(content))
+            (sent,) = await self._send_files([parcel], title, target_device_id, progress)
+            return FileSent(
+                push_id=sent.push_id,
+                file_key=sent.file_key or "",
+                file_size=parcel.source.size,
+                notices=await self._courier.take_notices(),
+            )
+
+    async def files(
+        self,
+        paths: Sequence[Path],
+        *,
+        title: str | None = None,
+        target_device_id: str | None = None,
+        progress: Progress | None = None,
+    ) -> FilesSent:
+        """Send up to 20 sealed files, five to a push. If one cannot be read, none is sent."""
+        if isinstance(paths, str) or not 0 < len(paths) <= MAX_PATHS:
+            raise HwipError(Code.INVALID_INPUT, f"give a list of 1 to {MAX_PATHS} paths")
+        with ExitStack() as opened:
+            parcels = [self._parcel(path, None, opened) for path in paths]
+            sent = await self._send_files(parcels, title, target_device_id, progress)
+        return FilesSent(
+            push_ids=tuple(push.push_id for push in sent),
+            file_count=len(paths),
+            notices=await self._courier.take_notices(),
+        )
+
+    async def clipboard(self, text: str, *, target_device_id: str | None = None) -> Sent:
+        """Send up to 96 KiB for the phone's clipboard. It is not sealed: never use it for secrets."""
+        gates.check_body_size(text)
+        push = evolve(self._push("clipboard", target_device_id), title="Clipboard", body=text)
+        reply = await self._api.call(pushes.SEND_PUSH, push)
+        return Sent(push_id=reply.push_id, encrypted=False)
+
+    async def broadcast(
+        self,
+        channel_id: str,
+        title: str,
+        *,
+        body: str | None = None,
+        url: str | None = None,
+        priority: Priority = "normal",
+    ) -> Sent:
+        """Notify every subscriber of a channel that you own. It is not sealed."""
+        _check_note(title, url, priority)
+        gates.check_body_size(body or "")
+        if not channel_id:
+            # Without one, the relay would take this for an unsealed push to the user's own phone.
+            raise HwipError(Code.INVALID_INPUT, "the channel id is empty")
+        push = pushes.Send(
+            type="hook",
+            channel_id=channel_id,
+            title=title,
+            body=body,
+            url=url,
+            priority=priority,
+            session_id=self._sender.session_id,
+        )
+        reply = await self._api.call(pushes.SEND_PUSH, push)
+        return Sent(push_id=reply.push_id, encrypted=False, channel_id=channel_id)
+
+    async def list(self, limit: int = 5, *, type: str | None = None) -> Listing:
+        """The latest 1 to 20 pushes. Sealed ones come without title or body."""
+        if not 1 <= limit <= 20:
+            raise HwipError(Code.INVALID_INPUT, "the limit must be 1 to 20")
+        page = await self._api.call(pushes.LIST_PUSHES, pushes.PushQuery(limit=limit, type=type))
+        return Listing(pushes=tuple(map(Listed.of, page.data)), has_more=page.pagination.has_more)
+
+    async def dismiss(self, push_id: str) -> None:
+        """Mark one push as read."""
+        await self._api.call(pushes.DISMISS, pushes.PushRef(push_id=push_id))
+
+    async def dismiss_all(self) -> pushes.DismissedAll:
+        """Mark every push as read, and say how many that was."""
+        return await self._api.call(pushes.DISMISS_ALL, Nothing())
+
+    async def devices(self) -> tuple[Device, ...]:
+        """The account's devices, as the relay lists them."""
+        return (await self._api.call(LIST_DEVICES, Nothing())).data
+
+    async def channels(self) -> tuple[channels.Channel, ...]:
+        """The channels that you own or subscribe to."""
+        return await self._api.call(channels.LIST_CHANNELS, Nothing())
+
+    def _push(self, type: str, target: str | None) -> pushes.Send:
+        return pushes.Send(
+            type=type,
+            target_device_id=target or self._sender.target_device_id,
+            session_id=self._sender.session_id,
+        )
+
+    def _parcel(self, path: Path, name: str | None, opened: ExitStack) -> Parcel:
+        source = opened.enter_context(self._means.files.open(fspath(path)))
+        own_name = PurePath(path).name
+        return Parcel(name or own_name, media_type(name or own_name, media_type(own_name)), source)
+
+    async def _send_files(
+        self,
+        parcels: Sequence[Parcel],
+        title: str | None,
+        target: str | None,
+        progress: Progress | None,
+    ) -> Sequence[Sent]:
+        push = self._push("file", target)
+        if session := self._sender.session_name:
+            push = evolve(push, agent_device_id=self._courier.device_id, agent_session_name=session)
+        return await sending.send_files(self._courier, self._sender, parcels, title, push, progress)
+
+
+@asynccontextmanager
+async def open_client(
+    courier: Courier, sender: Sender, *, cli: Cli, files: Files, remote: RemoteMode
+) -> AsyncIterator[Client]:
+    """A client whose open questions are withdrawn when it closes."""
+    async with Tasks() as sockets, Tasks(_CLOSING_SECONDS) as tasks:
+        waker = Waker(courier.api, courier.clock, sockets)
+        client = Client(
+            Means(
+                courier=courier,
+                sender=sender,
+                waker=waker,
+                cli=cli,
+                files=files,
+                remote=remote,
+                tasks=tasks,
+            )
+        )
+        try:
+            yield client
+        finally:
+            for ask in client._asks.values():
+                ask.withdraw("exited")
+
+
+def _check_note(title: str, url: str | None, priority: str) -> None:
+    gates.check_title(title)
+    gates.check_url(url)
+    if priority not in get_args(Priority):
+        raise HwipError(Code.INVALID_INPUT, "the priority must be low, normal, high or urgent")

@@ -1,0 +1,96 @@
+"""Sealing a question, with its context, into the request that the state machine then sends."""
+
+import logging
+import uuid
+
+import anyio
+from attrs import evolve, frozen
+
+from hwip.app.services.client.sender import Sender
+from hwip.app.services.courier import Courier
+from hwip.app.services.parcels import Parcel, upload
+from hwip.domain.ask import request
+from hwip.domain.ask.answer import Asked
+from hwip.domain.ask.question import Question
+from hwip.domain.errors import Code, HwipError
+from hwip.domain.gates.sending import Audience, choose_audience
+from hwip.domain.sealing.encoding import b64url
+from hwip.domain.sealing.message import FileMeta, Summary
+from hwip.domain.trust.circle import Circle
+from hwip.domain.wire.asks import Trigger
+from hwip.domain.wire.files import FileRef
+from hwip.ports.cli import Cli
+from hwip.ports.files import Content
+
+log = logging.getLogger("hwip")
+
+_GATHER_SECONDS = 8
+_ATTACH_SECONDS = 15
+
+
+@frozen
+class Composed:
+    trigger: Trigger
+    asked: Asked
+    circle: Circle
+
+
+async def compose(question: Question, courier: Courier, sender: Sender, cli: Cli) -> Composed:
+    if not sender.hook_id:
+        raise HwipError(Code.HOOK_NOT_CONFIGURED, "no hook id is set, so no question can be sent")
+    circle = await courier.prepare(Code.SEALED_ASK_FAILED, must_be_listed=True)
+    audience = choose_audience(circle, Code.SEALED_ASK_FAILED)
+    reference, meta, summary = await _attach_context(question, courier, circle, audience, cli)
+    ask_id, title = b64url(courier.random(16)), sender.titled(question.title)
+    bare = request.question_message(question, title, ask_id, courier.device_id, courier.clock.now())
+    for message in request.with_context(bare, meta, summary):
+        sealed = courier.seal(circle, message, audience.recipients)
+        if request.fits(sealed.envelope):
+            break
+    else:
+        raise request.too_long()
+    key = str(uuid.UUID(bytes=courier.random(16), version=4))
+    trigger = evolve(
+        request.trigger_for(
+            question, sealed.envelope, sender.hook_id, key, all_ours=audience.all_ours
+        ),
+        files=(reference,) if reference and message.files else None,
+        preview=courier.preview(circle, message, audience.recipients, sealed.envelope),
+        session_id=sender.session_id,
+        agent_device_id=courier.device_id if sender.session_name else None,
+        agent_session_name=sender.session_name,
+    )
+    asked = Asked(
+        question=question, id=ask_id, digest=sealed.digest, recipients=audience.recipients
+    )
+    return Composed(trigger, asked, circle)
+
+
+async def _attach_context(
+    question: Question, courier: Courier, circle: Circle, audience: Audience, cli: Cli
+) -> tuple[FileRef | None, FileMeta | None, Summary | None]:
+    """Context never blocks a question: whatever fails or is slow here is left out."""
+    budget = min(question.timeout - request.ATTACH_MARGIN_SECONDS, _ATTACH_SECONDS)
+    if budget <= 0:
+        return None, None, None
+    why = "it took too long"
+    with anyio.move_on_after(budget):
+        context = await _gather(question, cli)
+        content = Content(context.content)
+        parcel = Parcel(request.CONTEXT_NAME, request.CONTEXT_TYPE, content, request.CONTEXT_BYTES)
+        try:
+            return *await upload(courier, circle, audience, parcel), context.summary
+        except HwipError as error:
+            why = error.message
+    log.warning("ask context: left out, as it could not be stored: %s", why)
+    return None, None, None
+
+
+async def _gather(question: Question, cli: Cli) -> request.Context:
+    if not question.context or question.timeout < request.GATHER_FROM_SECONDS:
+        return request.Context()
+    try:
+        return request.read_context(await cli.run("ask-context", "show", timeout=_GATHER_SECONDS))
+    except HwipError as error:
+        log.warning("ask context: not gathered: %s", error.message)
+        return request.Context()

@@ -1,0 +1,129 @@
+"""Sealed files on their way to and from the relay. Memory does not grow with their size."""
+
+from collections.abc import AsyncIterator, Callable, Sequence
+
+from attrs import field, frozen
+
+from hwip.app.services.courier import Courier
+from hwip.domain.errors import Code, HwipError
+from hwip.domain.gates.sending import Audience, file_layout
+from hwip.domain.sealing.envelope import Unreadable, unwrap, wrap
+from hwip.domain.sealing.files import PIECE_BYTES, FileOpener, FileSealer, padme, sealed_size
+from hwip.domain.sealing.message import FileMeta, safe_file_name
+from hwip.domain.trust.circle import Circle, Opened
+from hwip.domain.wire.files import (
+    MAX_FILE_BYTES,
+    OPAQUE_TYPE,
+    REQUEST_DOWNLOAD,
+    REQUEST_UPLOAD,
+    FileKey,
+    FileRef,
+    UploadRequest,
+)
+from hwip.ports.api import Api
+from hwip.ports.files import Files, Source
+
+MAX_ANSWER_FILE_BYTES = 256 * 1024**2
+
+
+@frozen
+class Parcel:
+    name: str = field(repr=False)
+    type: str
+    source: Source = field(repr=False)
+    padded_to: int | None = None
+    """Store it at this length, with no clear name, whoever receives it."""
+
+
+@frozen
+class Saved:
+    paths: tuple[str, ...] = ()
+    missing: tuple[str, ...] = ()
+    """`<name>: <why>`."""
+
+
+async def upload(
+    courier: Courier,
+    circle: Circle,
+    audience: Audience,
+    parcel: Parcel,
+    progress: Callable[[int], object] = int,
+) -> tuple[FileRef, FileMeta]:
+    """Seal and store one file. `progress` gets the length of each piece that is read."""
+    size = parcel.source.size
+    stored_size, chunk = (
+        (parcel.padded_to, None) if parcel.padded_to else file_layout(size, audience)
+    )
+    hidden = audience.all_ours or parcel.padded_to
+    name, media_type = ("file", OPAQUE_TYPE) if hidden else (parcel.name, parcel.type)
+    sealer = FileSealer(size, stored_size, chunk, courier.random)
+    slots = wrap(sealer.key, circle.keys.sealing, audience.recipients, courier.random)
+
+    async def pieces() -> AsyncIterator[bytes]:
+        for length in sealer.reads():
+            yield sealer.seal(parcel.source.read(length))
+            progress(length)
+
+    total = sealed_size(stored_size, chunk)
+    request = UploadRequest(file_name=name, file_type=OPAQUE_TYPE, file_size=total)
+    ticket = await courier.api.call(REQUEST_UPLOAD, request)
+    await courier.api.upload(ticket.upload_url, OPAQUE_TYPE, total, pieces())
+    meta = sealer.describe(parcel.name, parcel.type)
+    reference = FileRef(
+        file_key=ticket.file_key,
+        file_name=name,
+        file_type=media_type,
+        file_size=stored_size,
+        iv=meta.iv,
+        device_key_map=slots,
+    )
+    return reference, meta
+
+
+async def save_files(
+    api: Api,
+    files: Files,
+    circle: Circle,
+    opened: Opened,
+    references: Sequence[FileRef],
+    folder: str,
+) -> Saved:
+    """Download and open the files that a message names. One that fails does not spoil the rest."""
+    message = opened.message
+    metas = message.files or ()
+    is_note = not message.labels
+    if is_note and not metas and not message.auth:
+        # The hosted service's clients describe a push's files in the clear only.
+        metas = tuple(
+            FileMeta(iv=r.iv or "", name=r.file_name, type=r.file_type, size=max(r.file_size, 0))
+            for r in references
+        )
+    paths, missing = [], []
+    for index, meta in enumerate(metas):
+        name = safe_file_name(meta.name, index)
+        try:
+            reference = next((r for r in references if r.iv == meta.iv), None)
+            if reference is None:
+                raise Unreadable("the relay does not list it")
+            if meta.chunk not in ((None, PIECE_BYTES) if is_note else (None,)):
+                raise Unreadable("it is in a format that is not allowed here")
+            if meta.size > (MAX_FILE_BYTES if is_note else MAX_ANSWER_FILE_BYTES):
+                raise HwipError(Code.FILE_TOO_LARGE, "it is too large")
+            slots, sender = reference.device_key_map or {}, opened.sender_public_key
+            key = unwrap(slots, sender, circle.device_id, circle.keys.sealing)
+            # A size that is only in the clear bounds the download, and never cuts the file.
+            size = meta.size if message.files else None
+            opener = FileOpener(key, meta.iv, size, meta.chunk, meta.digest)
+            ticket = await api.call(REQUEST_DOWNLOAD, FileKey(file_key=reference.file_key))
+            limit = sealed_size(padme(meta.size), meta.chunk)
+            async with api.download(ticket.download_url, limit) as sealed:
+                paths.append(await files.save(folder, name, _opened(opener, sealed)))
+        except HwipError as error:
+            missing.append(f"{name}: {error.message}")
+    return Saved(tuple(paths), tuple(missing))
+
+
+async def _opened(opener: FileOpener, sealed: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+    async for data in sealed:
+        yield opener.feed(data)
+    yield opener.finish()

@@ -1,0 +1,1 @@
+"""A question, its answer, and every step between them."""

@@ -1,0 +1,252 @@
+"""The ask as a state machine: every retry, poll and deadline is decided here.
+
+Each open state says what to do and when: `Sending` sends the same request, `Waiting` reads the
+event, `Checking` lists the devices and opens the answer. `step` takes what came of that.
+"""
+
+import re
+
+from attrs import evolve, field, frozen
+
+from hwip.domain.errors import Code, HwipError, Lost, Refused, is_transient
+from hwip.domain.trust.circle import Opened
+from hwip.domain.wire.asks import Event, Response, Trigger, Triggered
+
+_RESEND_PAUSES = (1.0, 2.0, 4.0)
+_IN_PROGRESS_PAUSES = (5.0,) * 7
+_CHECK_PAUSES = (1.0, 1.0)
+_QUICK_READS = 60
+_FRESH_READ_SECONDS = 15
+_WAKE_GRACE_SECONDS = 30
+"""A read this late means that the computer slept. Its network gets as long again to return."""
+
+UNALERTED = "No device could be alerted, so nobody may have seen it. `hwip doctor` shows why."
+_RESENT = "It was sent more than once, so it is in the app, but nobody may have been alerted."
+
+
+@frozen(kw_only=True)
+class Sending:
+    request: Trigger = field(repr=False)
+    """With its idempotency key, so that a retry cannot become a second question."""
+    at: float
+    give_up_at: float
+    pauses: tuple[float, ...] = _RESEND_PAUSES
+    in_progress_pauses: tuple[float, ...] = _IN_PROGRESS_PAUSES
+    doubt: bool = False
+    """Some try may have arrived."""
+
+
+@frozen(kw_only=True)
+class Waiting:
+    event_id: str
+    at: float
+    deadline: float
+    give_up_at: float
+    reads: int = 0
+    failures: int = 0
+    last_read_at: float | None = None
+    woken: bool = False
+    notice: str | None = None
+
+
+@frozen(kw_only=True)
+class Checking:
+    event_id: str
+    at: float
+    deadline: float
+    response: Response | None = field(repr=False)
+    read_at: float
+    pauses: tuple[float, ...] = _CHECK_PAUSES
+
+
+@frozen
+class Answered:
+    event_id: str
+    opened: Opened
+    response: Response | None = field(repr=False)
+
+
+@frozen
+class Unanswered:
+    notice: str | None = None
+
+
+@frozen
+class Failed:
+    error: HwipError
+
+
+Open = Sending | Waiting | Checking
+State = Open | Answered | Unanswered | Failed
+
+
+@frozen
+class Accepted:
+    reply: Triggered
+
+
+@frozen
+class Read:
+    event: Event
+    socket_live: bool = False
+
+
+@frozen
+class Believed:
+    opened: Opened
+
+
+@frozen
+class Faulted:
+    """What the state called for raised `error`."""
+
+    error: HwipError
+    keep_trying: bool = False
+    """An answer in hand is worth retrying for until the deadline, not just three times."""
+
+
+@frozen
+class Woken:
+    """A frame said that the question has ended."""
+
+
+@frozen
+class Overslept:
+    """The computer slept through the time that was left for sending."""
+
+
+@frozen
+class Aborted:
+    """The asker no longer wants an answer."""
+
+
+Happening = Accepted | Read | Believed | Faulted | Woken | Overslept | Aborted
+
+
+def start(request: Trigger, now: float) -> Sending:
+    return Sending(request=request, at=now, give_up_at=now + request.timeout)
+
+
+def step(state: State, happening: Happening, now: float) -> State:
+    """The next state. What does not concern a state leaves it as it is, and an end is final."""
+    match state, happening:
+        case Sending(), Accepted(reply):
+            return _accepted(state, reply, now)
+        case Sending(), Faulted(error):
+            return _send_failed(state, error, now)
+        case Sending(), Overslept():
+            error = Lost(Code.NETWORK_ERROR, "its time ran out", may_have_arrived=False)
+            return _send_failed(state, error, now)
+        case Sending(), Aborted():
+            fate = "it may still have been sent" if state.doubt else "nothing was sent"
+            return Failed(HwipError(Code.ABORTED, f"the ask was cancelled; {fate}"))
+        case Waiting(), Read(event, socket_live):
+            return _read(state, event, socket_live, now)
+        case Waiting(), Faulted(error):
+            return _read_failed(state, error, now)
+        case Waiting(), Woken():
+            return evolve(state, at=now, woken=True)
+        case Checking(), Believed(opened):
+            return Answered(state.event_id, opened, state.response)
+        case Checking(), Faulted(error, keep_trying):
+            return _check_failed(state, error, keep_trying, now)
+        case Waiting() | Checking(), Aborted():
+            return _failed(state, Code.ABORTED, "the ask was cancelled after it was sent")
+    return state
+
+
+def _accepted(state: Sending, reply: Triggered, now: float) -> State:
+    if not reply.event_id or not re.fullmatch(r"[A-Za-z0-9_-]{1,128}", reply.event_id):
+        message = "the reply names no event: the question may be on the phone, but cannot be read"
+        return Failed(HwipError(Code.BAD_RESPONSE, message, Code.SEND_UNCONFIRMED.suggestion))
+    notice = None
+    if reply.notified is False:
+        notice = UNALERTED
+    elif reply.notified is None and state.doubt:
+        notice = _RESENT
+    deadline = now + state.request.timeout
+    return Waiting(
+        event_id=reply.event_id, at=now, deadline=deadline, give_up_at=deadline, notice=notice
+    )
+
+
+def _send_failed(state: Sending, error: HwipError, now: float) -> State:
+    in_progress = error.code == Code.IDEMPOTENCY_IN_PROGRESS
+    if not in_progress and not is_transient(error):
+        more = " (an earlier try may have arrived)" if state.doubt else ""
+        return Failed(HwipError(error.code, error.message + more, error.suggestion))
+    # A later refused connection says nothing about an earlier try.
+    doubt = state.doubt or _may_have_arrived(error)
+    pauses = state.in_progress_pauses if in_progress else state.pauses
+    if pauses and (at := now + pauses[0]) < state.give_up_at:
+        if in_progress:
+            return evolve(state, at=at, in_progress_pauses=pauses[1:], doubt=doubt)
+        return evolve(state, at=at, pauses=pauses[1:], doubt=doubt)
+    if doubt:
+        message = f"the question may have been sent. The last failure: {error.message}"
+        return Failed(HwipError(Code.SEND_UNCONFIRMED, message))
+    return Failed(
+        HwipError(error.code, f"the question was not sent: {error.message}", error.suggestion)
+    )
+
+
+def _may_have_arrived(error: HwipError) -> bool:
+    if isinstance(error, Lost):
+        return error.may_have_arrived
+    return not (isinstance(error, Refused) and error.status in (408, 429))
+
+
+def _read(state: Waiting, event: Event, socket_live: bool, now: float) -> State:
+    notice = UNALERTED if event.alert == "failed" else state.notice
+    if event.status == "responded":
+        return Checking(
+            event_id=state.event_id,
+            at=now,
+            deadline=state.deadline,
+            response=event.response,
+            read_at=now,
+        )
+    if event.status == "cancelled":
+        return _failed(state, Code.CANCELLED, "the question was closed without an answer")
+    if event.status == "timed_out" or now >= state.deadline:
+        return Unanswered(notice)
+    # The hosted store can lag behind its own wake-up.
+    pause = 0.5 if state.woken else 10 if socket_live else 1 if state.reads < _QUICK_READS else 3
+    return evolve(
+        state,
+        at=min(now + pause, state.deadline),
+        reads=state.reads + 1,
+        failures=0,
+        last_read_at=now,
+        woken=False,
+        notice=notice,
+    )
+
+
+def _read_failed(state: Waiting, error: HwipError, now: float) -> State:
+    not_there_yet = isinstance(error, Refused) and error.status == 404 and state.reads == 0
+    if not is_transient(error) and not not_there_yet:
+        return _failed(state, error.code, error.message, error.suggestion)
+    give_up_at = state.give_up_at
+    if now - state.at > _WAKE_GRACE_SECONDS:
+        give_up_at = max(give_up_at, now + _WAKE_GRACE_SECONDS)
+    if now < give_up_at:
+        at = min(now + min(2 ** min(state.failures, 4), 15), give_up_at)
+        return evolve(state, at=at, give_up_at=give_up_at, failures=state.failures + 1)
+    if state.last_read_at is not None and now - state.last_read_at <= _FRESH_READ_SECONDS:
+        return Unanswered(state.notice)
+    message = f"the answer could not be read before the deadline: {error.message}"
+    return _failed(state, Code.POLL_FAILED, message)
+
+
+def _check_failed(state: Checking, error: HwipError, keep_trying: bool, now: float) -> State:
+    if is_transient(error) and state.pauses:
+        return evolve(state, at=now + state.pauses[0], pauses=state.pauses[1:])
+    if is_transient(error) and keep_trying and now < state.deadline:
+        return evolve(state, at=now + 2)
+    message = f"an answer came, but it was not believed: {error.message}"
+    return _failed(state, Code.SEALED_ASK_FAILED, message)
+
+
+def _failed(state: Waiting | Checking, code: str, message: str, suggestion: str = "") -> Failed:
+    return Failed(HwipError(code, message, suggestion, eventId=state.event_id))

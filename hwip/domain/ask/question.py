@@ -1,0 +1,84 @@
+"""A question that cannot be built wrong."""
+
+from collections.abc import Iterable
+from typing import Literal, get_args
+
+from attrs import field, frozen
+
+from hwip.domain.errors import Code, HwipError
+from hwip.domain.gates.sending import check_title
+from hwip.domain.remote import EXIT_IDS
+from hwip.domain.sealing.message import MAX_ACTION_ID, MAX_ACTIONS, MAX_LABEL, Style
+from hwip.domain.text import units
+
+MAX_TIMEOUT_SECONDS = 86_400
+
+InputType = Literal["text", "multiline"]
+
+
+def _refuse(message: str) -> HwipError:
+    return HwipError(Code.INVALID_INPUT, message)
+
+
+@frozen
+class Action:
+    """A button. The answer gives back its `id`. A `danger` button takes a second tap."""
+
+    id: str
+    label: str
+    style: Style = "secondary"
+
+    def __attrs_post_init__(self) -> None:
+        if not 0 < units(self.id) <= MAX_ACTION_ID:
+            raise _refuse(f"an action's id must be 1 to {MAX_ACTION_ID} characters")
+        if not self.label.strip() or units(self.label) > MAX_LABEL:
+            raise _refuse(f"an action's label must be 1 to {MAX_LABEL} characters")
+        if self.style not in get_args(Style):
+            raise _refuse("an action's style must be primary, secondary or danger")
+
+
+def _as_actions(actions: Iterable[Action | str]) -> tuple[Action, ...]:
+    if isinstance(actions, str):
+        raise _refuse('actions must be a list, like ["Deploy", "Hold"]')
+    return tuple(Action(a, a) if isinstance(a, str) else a for a in actions)
+
+
+@frozen(kw_only=True)
+class Question:
+    title: str = field(repr=False)
+    body: str | None = field(default=None, repr=False)
+    actions: tuple[Action, ...] = field(default=(), converter=_as_actions, repr=False)
+    """A bare string is both id and label."""
+    placeholder: str | None = field(default=None, repr=False)
+    input_type: InputType = "text"
+    timeout: float = 300
+    fallback: str | None = field(default=None, repr=False)
+    accepts_files: bool = True
+    accepts_exit: bool = False
+    """The phone offers "send and exit", and the answer switches remote mode."""
+    context: bool = True
+    """Attach the masked diff and the last lines of the screen."""
+
+    def __attrs_post_init__(self) -> None:
+        check_title(self.title)
+        if len(self.actions) > MAX_ACTIONS:
+            raise _refuse(f"a question has at most {MAX_ACTIONS} actions")
+        if len({action.id for action in self.actions}) < len(self.actions):
+            raise _refuse("two actions have the same id")
+        if self.input_type not in get_args(InputType):
+            raise _refuse("the input type must be text or multiline")
+        if not 1 <= self.timeout <= MAX_TIMEOUT_SECONDS:
+            raise _refuse(f"the timeout must be 1 to {MAX_TIMEOUT_SECONDS:,} seconds")
+        if self.fallback is not None:
+            self._check_fallback(self.fallback)
+
+    def offers(self, action_id: str) -> bool:
+        return any(action.id == action_id for action in self.actions)
+
+    def _check_fallback(self, fallback: str) -> None:
+        word = fallback.lower()
+        # Silence must never choose the dangerous option.
+        if any(a.style == "danger" and a.id.lower() == word for a in self.actions):
+            raise HwipError(Code.INVALID_FALLBACK, "a danger action cannot be the fallback")
+        if word not in EXIT_IDS and not self.offers(fallback):
+            raise HwipError(Code.INVALID_FALLBACK, "the fallback is not the id of any action")

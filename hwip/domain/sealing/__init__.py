@@ -1,0 +1,1 @@
+"""Keys, envelopes and sealed files. Nothing that the relay is made of imports this."""

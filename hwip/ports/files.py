@@ -1,0 +1,34 @@
+"""The user's files: those that are sent, and those that arrive."""
+
+import io
+from collections.abc import AsyncIterable
+from contextlib import AbstractContextManager
+from typing import Protocol
+
+
+class Source(Protocol):
+    @property
+    def size(self) -> int: ...
+
+    def read(self, length: int) -> bytes:
+        """Exactly the next `length` bytes. Raises `FILE_READ_FAILED` if the file has changed."""
+
+
+class Content(io.BytesIO):
+    """Bytes in memory, as a `Source`."""
+
+    @property
+    def size(self) -> int:
+        return self.getbuffer().nbytes
+
+
+class Files(Protocol):
+    def open(self, path: str) -> AbstractContextManager[Source]:
+        """Raises `FILE_READ_FAILED`, without blocking, unless it is a readable regular file."""
+
+    async def save(self, folder: str, name: str, content: AsyncIterable[bytes]) -> str:
+        """Store a file under the attachments and return its path. Both names are safe segments.
+
+        Nothing is overwritten. If `content` raises, or the disk is full (`STORAGE_FAILED`),
+        nothing is left behind.
+        """
