@@ -1,12 +1,34 @@
 """Composition roots for the relay: in memory, on a database, and served."""
 
+import asyncio
 import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
+import anyio
+from attrs import frozen
+
+from hwip.adapters.process.clock import SystemClock
+from hwip.adapters.sql.database import Database, open_store
 from hwip.adapters.sql.sqlite import MemoryStore
+from hwip.app.relay_settings import RelaySettings
+from hwip.app.services.relay.accounts import Accounts
 from hwip.app.services.relay.core import Core
 from hwip.app.services.relay.gateway import Relay
+from hwip.domain.addresses import Origin
 from hwip.domain.wire.limits import Limits
 from hwip.ports.clock import Clock
+
+__all__ = ["RelaySettings", "Served", "memory_relay", "open_accounts", "open_relay", "serve_relay"]
+
+_FINISH_SECONDS = 3
+
+
+@frozen
+class Served:
+    url: str
+    """Where this machine reaches the relay. The API is under `/v1`."""
+    relay: Relay
 
 
 def memory_relay(
@@ -22,3 +44,55 @@ def memory_relay(
         public_url=public_url,
     )
     return Relay(core, store)
+
+
+@asynccontextmanager
+async def open_relay(settings: RelaySettings, clock: Clock | None = None) -> AsyncIterator[Relay]:
+    """A whole relay on its database, not yet listening."""
+    async with open_store(Database.named(settings.database)) as store:
+        core = Core(
+            store=store,
+            clock=clock or SystemClock(),
+            random_bytes=os.urandom,
+            limits=settings.limits,
+            public_url=settings.public_url,
+        )
+        relay = Relay(core, store)
+        try:
+            yield relay
+        finally:
+            with anyio.CancelScope(shield=True):
+                await core.finish(_FINISH_SECONDS)
+
+
+@asynccontextmanager
+async def open_accounts(database: str, *, create: bool) -> AsyncIterator[Accounts]:
+    """Administration, which needs the database and nothing else."""
+    async with open_store(Database.named(database), create=create) as store:
+        yield Accounts(Core(store=store, clock=SystemClock(), random_bytes=os.urandom))
+
+
+@asynccontextmanager
+async def serve_relay(settings: RelaySettings, clock: Clock | None = None) -> AsyncIterator[Served]:
+    """Serve until the block ends. Signals are left to the caller."""
+    from hwip.adapters.server.application import application
+    from hwip.adapters.server.listening import bound, serving
+    from hwip.adapters.web import STATIC
+
+    with bound(settings.host, settings.port) as listener:
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
+        url = str(Origin("http", host, listener.getsockname()[1]))
+        async with open_relay(settings, clock) as relay:
+            app = application(
+                relay,
+                STATIC,
+                public_url=settings.public_url,
+                app_origins=settings.app_origins,
+                metrics_token=settings.metrics_token,
+            )
+            tending = asyncio.create_task(relay.tend())
+            try:
+                async with serving(app, listener):
+                    yield Served(url, relay)
+            finally:
+                tending.cancel()

@@ -5,6 +5,10 @@ from attrs import frozen
 MAX_REQUEST_BYTES = 1024**2
 MAX_FRAME_BYTES = 32_768
 MAX_JSON_DEPTH = 32
+MAX_UNREAD_BYTES = 2 * 1024**2
+"""Frames that wait for one socket's reader."""
+PATIENCE_SECONDS = 30
+"""For a request's body, the next piece of a transfer, and a pong."""
 RETENTION_SECONDS = 30 * 86_400
 
 

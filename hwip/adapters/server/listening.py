@@ -1,0 +1,105 @@
+"""Taking a port, and running uvicorn on it inside someone else's event loop."""
+
+import asyncio
+import errno
+import logging
+import resource
+import socket
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+
+import anyio
+import uvicorn
+from starlette.types import ASGIApp
+
+from hwip.domain.errors import Code, HwipError
+from hwip.domain.wire.limits import MAX_FRAME_BYTES, PATIENCE_SECONDS
+
+_GRACE_SECONDS = 10
+_BACKLOG = 4096
+_OPEN_FILES = 65_536
+
+
+@contextmanager
+def bound(host: str, port: int) -> Iterator[socket.socket]:
+    """A listening socket. Taking it first means that a second relay touches nothing."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    # asyncio turns Nagle's delay off only on sockets that name their protocol.
+    with socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP) as listener:
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        if option := getattr(socket, "TCP_USER_TIMEOUT", None):
+            # Frees the connection of a reader that never takes what is buffered for it.
+            listener.setsockopt(socket.IPPROTO_TCP, option, 2 * PATIENCE_SECONDS * 1000)
+        try:
+            listener.bind((host, port))
+            listener.listen(_BACKLOG)
+        except OSError as error:
+            raise _cannot_listen(host, port, error) from None
+        yield listener
+
+
+@asynccontextmanager
+async def serving(app: ASGIApp, listener: socket.socket) -> AsyncIterator[None]:
+    """On leaving, requests in progress finish and sockets are told to reconnect."""
+    _raise_file_limit()
+    # At INFO and below uvicorn logs each socket's URL, and the key may be in it.
+    logging.getLogger("uvicorn.error").setLevel(logging.WARNING)
+    config = uvicorn.Config(
+        app,
+        interface="asgi3",
+        http="httptools",
+        ws="websockets-sansio",
+        ws_max_size=MAX_FRAME_BYTES,
+        ws_per_message_deflate=False,
+        ws_ping_interval=PATIENCE_SECONDS,
+        ws_ping_timeout=PATIENCE_SECONDS,
+        lifespan="off",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        backlog=_BACKLOG,
+        # Longer than clients and proxies keep an idle connection, so they never race its closing.
+        timeout_keep_alive=125,
+        timeout_graceful_shutdown=_GRACE_SECONDS,
+    )
+    server = _Server(config)
+    running = asyncio.create_task(server.serve([listener]))
+    try:
+        while not server.started and not running.done():
+            await asyncio.wait([running], timeout=0.002)
+        if server.started:
+            yield
+    finally:
+        server.should_exit = True
+        with anyio.CancelScope(shield=True):
+            await running
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Signals belong to the command that runs the relay."""
+        yield
+
+
+def _raise_file_limit() -> None:
+    """Each socket is a file, and the usual soft limit is 1,024 or less."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
+    if 0 <= soft < wanted:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def _cannot_listen(host: str, port: int, error: OSError) -> HwipError:
+    if error.errno == errno.EADDRINUSE:
+        return HwipError(
+            Code.START_FAILED,
+            f"port {port} on {host} is in use, perhaps by a relay that is already running",
+            "Stop what is using it, or choose another with --port.",
+        )
+    return HwipError(
+        Code.START_FAILED,
+        f"cannot listen on {host}, port {port}: {error.strerror}",
+        "Use an address of this machine, and a --port of 1024 or more.",
+    )

@@ -1,0 +1,91 @@
+"""What is served outside the API: the web app, the health check and the metrics."""
+
+import hashlib
+import hmac
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from hwip.adapters.server import metrics as prometheus
+from hwip.adapters.server.requests import key_of
+from hwip.domain.errors import Code, HwipError, Refused, status_of
+from hwip.domain.wire.route import render_error
+from hwip.ports.relay import Gateway
+
+# The system's own table varies, and a browser refuses a module that has the wrong type.
+_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".json": "application/json",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+    ".webmanifest": "application/manifest+json",
+}
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
+    "connect-src 'self' https: wss: http: ws:; manifest-src 'self'; worker-src 'self'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
+_APP_HEADERS = {
+    "Cache-Control": "no-cache",
+    "Content-Security-Policy": _POLICY,
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+}
+_FRESH = {"Cache-Control": "no-store"}
+
+
+def pages(
+    relay: Gateway, app_directory: Path, metrics: prometheus.Metrics, metrics_token: str | None
+) -> Starlette:
+    # Read once: no request names a path on disk, and an upgrade cannot mix two versions.
+    files = {
+        path.relative_to(app_directory).as_posix(): _asset(path)
+        for path in app_directory.rglob("*")
+        if path.suffix in _TYPES and path.is_file()
+    }
+
+    async def health(_: Request) -> Response:
+        await relay.check()
+        return Response('{"data":{"ok":true}}', headers=_FRESH, media_type="application/json")
+
+    async def report(request: Request) -> Response:
+        if not metrics_token:
+            raise HwipError(
+                Code.NOT_FOUND, "metrics are off; HWIP_RELAY_METRICS_TOKEN turns them on"
+            )
+        given = key_of(dict(request.scope["headers"])) or ""
+        if not hmac.compare_digest(given.encode(), metrics_token.encode()):
+            raise HwipError(Code.UNAUTHORIZED, "metrics need their bearer token")
+        return Response(metrics.render(), headers=_FRESH, media_type=prometheus.CONTENT_TYPE)
+
+    async def asset(request: Request) -> Response:
+        if (found := files.get(request.path_params["name"] or "index.html")) is None:
+            raise HTTPException(404)
+        content, kind, tag = found
+        headers = _APP_HEADERS | {"ETag": tag}
+        if tag in request.headers.get("If-None-Match", ""):
+            return Response(status_code=304, headers=headers)
+        return Response(content, headers=headers, media_type=kind)
+
+    routes = [Route("/healthz", health), Route("/metrics", report), Route("/{name:path}", asset)]
+    app = Starlette(routes=routes, exception_handlers={HwipError: _error, HTTPException: _error})
+    app.router.redirect_slashes = False
+    return app
+
+
+def _asset(path: Path) -> tuple[bytes, str, str]:
+    content = path.read_bytes()
+    return content, _TYPES[path.suffix], f'"{hashlib.sha256(content).hexdigest()[:32]}"'
+
+
+async def _error(_: Request, error: Exception) -> Response:
+    if not isinstance(error, HwipError):
+        error = Refused(404, Code.NOT_FOUND, "there is no such page; the API is under /v1")
+    return Response(render_error(error), status_of(error), _FRESH, "application/json")
