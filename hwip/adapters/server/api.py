@@ -12,9 +12,10 @@ from starlette.types import Receive, Scope, Send
 from hwip.adapters.server import requests
 from hwip.adapters.server.metrics import Metrics
 from hwip.adapters.server.requests import API_PREFIX, Headers, text_of
-from hwip.adapters.server.routing import Router
+from hwip.adapters.server.routing import AnyRoute, Router
 from hwip.domain.errors import Code, HwipError
 from hwip.domain.wire.limits import PATIENCE_SECONDS
+from hwip.domain.wire.route import Redirect
 from hwip.ports.relay import TRANSFER_PATH, Gateway, Incoming
 
 log = logging.getLogger("hwip.relay")
@@ -52,7 +53,12 @@ class HttpRoutes:
                 label = f"{method} {route.path}"
                 body = b"" if method == "GET" else await requests.read_body(receive, headers)
                 incoming = self._incoming(scope, headers, parameters, body)
-                status = await requests.reply(send, 200, await self._relay.handle(route, incoming))
+                if route.reply is Redirect:
+                    status = await self._redirect(route, incoming, send)
+                else:
+                    status = await requests.reply(
+                        send, 200, await self._relay.handle(route, incoming)
+                    )
         except ClientDisconnect:
             status = 499
         except HwipError as error:
@@ -80,6 +86,15 @@ class HttpRoutes:
                 self._public_url,
             ),
             address=scope["client"][0] if scope["client"] else "",
+        )
+
+    async def _redirect(self, route: AnyRoute, incoming: Incoming, send: Send) -> int:
+        # A client that follows the redirect might take its credential along.
+        if incoming.key is not None:
+            raise HwipError(Code.FORBIDDEN, "this address authorises itself; send no credential")
+        body = await self._relay.handle(route, incoming)
+        return await requests.reply(
+            send, 302, body, (b"location", route.read_reply(body).location.encode())
         )
 
     async def _upload(self, token: str, headers: Headers, receive: Receive, send: Send) -> int:

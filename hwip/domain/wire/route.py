@@ -43,6 +43,13 @@ class Nothing:
     """A request or reply with no fields."""
 
 
+@frozen
+class Redirect:
+    """A reply that HTTP carries as a 302. Only a route that takes no key may give one."""
+
+    location: str = field(repr=False)
+
+
 @frozen(kw_only=True)
 class Rendered:
     """A request as HTTP: `target` follows the API's base URL."""
