@@ -4,20 +4,32 @@ import asyncio
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
+from pathlib import Path
 
 import anyio
 from attrs import frozen
 
+from hwip.adapters.blobs import open_blobs
+from hwip.adapters.memory.alerts import MemoryAlertSender
+from hwip.adapters.memory.blobs import MemoryBlobs
 from hwip.adapters.process.clock import SystemClock
 from hwip.adapters.sql.database import Database, open_store
 from hwip.adapters.sql.sqlite import MemoryStore
-from hwip.app.relay_settings import RelaySettings
+from hwip.app.relay_settings import RelaySettings, default_database
+from hwip.app.services.relay import channels
 from hwip.app.services.relay.accounts import Accounts
-from hwip.app.services.relay.core import Core
+from hwip.app.services.relay.alerts import AlertTargets
+from hwip.app.services.relay.buzzer import Buzzer
+from hwip.app.services.relay.core import Core, log
+from hwip.app.services.relay.files import Files
 from hwip.app.services.relay.gateway import Relay
 from hwip.domain.addresses import Origin
 from hwip.domain.wire.limits import Limits
+from hwip.ports.alerts import AlertSender
+from hwip.ports.blobs import Blobs
 from hwip.ports.clock import Clock
+from hwip.ports.store import Bus
 
 __all__ = ["RelaySettings", "Served", "memory_relay", "open_accounts", "open_relay", "serve_relay"]
 
@@ -32,7 +44,12 @@ class Served:
 
 
 def memory_relay(
-    clock: Clock, *, limits: Limits | None = None, public_url: str | None = None
+    clock: Clock,
+    *,
+    limits: Limits | None = None,
+    public_url: str | None = None,
+    blobs: Blobs | None = None,
+    alerts: AlertSender | None = None,
 ) -> Relay:
     """A whole relay with no file, thread or background task."""
     store = MemoryStore()
@@ -43,13 +60,15 @@ def memory_relay(
         limits=limits or Limits(),
         public_url=public_url,
     )
-    return Relay(core, store)
+    buzzer = Buzzer(core, lambda _secret: alerts or MemoryAlertSender())
+    return _assemble(core, store, blobs or MemoryBlobs(), buzzer)
 
 
 @asynccontextmanager
 async def open_relay(settings: RelaySettings, clock: Clock | None = None) -> AsyncIterator[Relay]:
     """A whole relay on its database, not yet listening."""
-    async with open_store(Database.named(settings.database)) as store:
+    database = Database.named(settings.database)
+    async with open_store(database) as store:
         core = Core(
             store=store,
             clock=clock or SystemClock(),
@@ -57,12 +76,15 @@ async def open_relay(settings: RelaySettings, clock: Clock | None = None) -> Asy
             limits=settings.limits,
             public_url=settings.public_url,
         )
-        relay = Relay(core, store)
+        buzzer = Buzzer(core, partial(_alert_sender, settings))
+        blobs = open_blobs(settings.blobs or _usual_blobs(database))
+        relay = _assemble(core, store, blobs, buzzer)
         try:
             yield relay
         finally:
             with anyio.CancelScope(shield=True):
                 await core.finish(_FINISH_SECONDS)
+                await buzzer.close()
 
 
 @asynccontextmanager
@@ -96,3 +118,24 @@ async def serve_relay(settings: RelaySettings, clock: Clock | None = None) -> As
                     yield Served(url, relay)
             finally:
                 tending.cancel()
+
+
+def _assemble(core: Core, bus: Bus, blobs: Blobs, buzzer: Buzzer) -> Relay:
+    relay, files = Relay(core, bus), Files(core, blobs)
+    core.broadcast = channels.broadcast
+    relay.add(*files.handlers, *AlertTargets(buzzer).handlers, *channels.HANDLERS)
+    return relay
+
+
+def _usual_blobs(database: Database) -> str:
+    directory = (database.path or Path(default_database())).with_name("blobs")
+    if database.path is None:
+        log.warning("files are kept in %s; give several nodes the same --blobs", directory)
+    return str(directory)
+
+
+def _alert_sender(settings: RelaySettings, secret: bytes) -> AlertSender:
+    from hwip.adapters.webpush.network import GuardedNetwork
+    from hwip.adapters.webpush.sender import HttpAlertSender
+
+    return HttpAlertSender(secret, GuardedNetwork(settings.alert_hosts))

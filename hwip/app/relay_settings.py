@@ -44,6 +44,18 @@ def _origins(urls: Iterable[str]) -> tuple[str, ...]:
     return tuple(map(str, origins))
 
 
+def _hosts(names: Iterable[str]) -> tuple[str, ...]:
+    """A URL or a `host:port` stands for its host."""
+    origins = [origin_of(name if "://" in name else f"http://{name}") for name in names]
+    if not all(origin and not {"*", ","} & set(origin.host) for origin in origins):
+        raise HwipError(
+            Code.INVALID_INPUT,
+            "an alert host must be one name or address, without a wildcard",
+            "Write it like ntfy.lan, 192.168.1.5 or [::1], with spaces between several.",
+        )
+    return tuple(origin.host for origin in origins if origin)
+
+
 @frozen(kw_only=True)
 class RelaySettings:
     database: str = field(factory=default_database, converter=str, repr=False)
@@ -56,6 +68,8 @@ class RelaySettings:
     public_url: str | None = field(default=None, converter=_public_url)
     app_origins: tuple[str, ...] = field(default=(), converter=_origins)
     """Where copies of the web app are hosted. Browsers let those pages call the API."""
+    alert_hosts: tuple[str, ...] = field(default=(), converter=_hosts)
+    """Hosts that alerts may go to although they are private, or have no HTTPS."""
     limits: Limits = field(factory=Limits)
     metrics_token: str | None = field(default=None, repr=False)
 
@@ -66,6 +80,7 @@ class RelaySettings:
             "database": directory / "relay.db",
             "limits": Limits(requests_a_minute=_rate_limit()),
             "app_origins": os.environ.get("HWIP_RELAY_APP_ORIGIN", "").split(),
+            "alert_hosts": os.environ.get("HWIP_RELAY_ALERT_HOST", "").split(),
         }
         return cls(**usual | others)
 

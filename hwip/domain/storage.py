@@ -18,18 +18,19 @@ _LEAST_CHARGE_BYTES = 4096
 _TOKEN = r"[a-z0-9][a-z0-9!#$&^_.+-]{0,126}"
 _MEDIA_TYPE = re.compile(rf"({_TOKEN}/{_TOKEN})( *;[ -~]{{0,128}})?", re.IGNORECASE | re.ASCII)
 _PAGE_TYPE = re.compile(r".*[/+](html|xml|xsl)")
-_LINK = re.compile(r"([0-9]{1,12})\.([0-9a-f]{64})")
+_LINK = re.compile(r"([A-Za-z0-9_]{1,64})\.([0-9]{1,12})\.([0-9a-f]{64})")
 
 Method = Literal["PUT", "GET"]
 
 
 @frozen(kw_only=True)
 class StoredFile:
-    key: str
+    file_key: str
     account_id: str
     content_type: str
     size: int
-    expires_at: float
+    expires_at: float | None
+    """None while something else, such as a room's message, decides how long it stays."""
     complete: bool = False
     """Until the upload is, this only holds its room in the account's storage."""
 
@@ -37,6 +38,9 @@ class StoredFile:
     def charge(self) -> int:
         """What it takes of the account's storage. An empty file is not free to keep."""
         return max(self.size, _LEAST_CHARGE_BYTES)
+
+    def readable_at(self, now: float) -> bool:
+        return self.complete and (self.expires_at is None or now < self.expires_at)
 
 
 def admit_upload(request: UploadRequest, max_file_bytes: int = MAX_FILE_BYTES) -> str:
@@ -61,17 +65,21 @@ def admit_upload(request: UploadRequest, max_file_bytes: int = MAX_FILE_BYTES) -
 def sign_link(secret: bytes, method: Method, key: str, now: float) -> str:
     """A token that allows one method on one file, for `LINK_SECONDS`."""
     expires = int(now) + LINK_SECONDS
-    return f"{expires}.{_signature(secret, method, key, str(expires))}"
+    return f"{key}.{expires}.{_signature(secret, method, key, str(expires))}"
 
 
-def check_link(secret: bytes, method: Method, key: str, token: str, now: float) -> None:
+def read_link(secret: bytes, method: Method, token: str, now: float) -> str:
+    """The key of the file that `token` allows this method on."""
     found = _LINK.fullmatch(token)
-    if not found or not hmac.compare_digest(found[2], _signature(secret, method, key, found[1])):
+    if not (
+        found and hmac.compare_digest(found[3], _signature(secret, method, found[1], found[2]))
+    ):
         raise HwipError(Code.FORBIDDEN, "this link was not signed by the relay for that")
-    if now >= int(found[1]):
+    if now >= int(found[2]):
         raise HwipError(Code.FORBIDDEN, "this link has expired; ask for a new one")
+    return found[1]
 
 
 def _signature(secret: bytes, method: Method, key: str, expires: str) -> str:
     text = f"hwip/file-link/v1\n{method}\n{expires}\n{key}"
-    return hmac.digest(secret, text.encode(errors="replace"), "sha256").hex()
+    return hmac.digest(secret, text.encode(), "sha256").hex()

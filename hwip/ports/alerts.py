@@ -1,11 +1,11 @@
-"""The way out of the relay to push services and doorbells."""
+"""Push services and doorbells: which an account has, and the way out of the relay to them."""
 
 from collections.abc import Mapping
 from typing import Protocol
 
-from attrs import frozen
+from attrs import field, frozen
 
-from hwip.domain.wire.alerts import Subscribe
+from hwip.domain.wire.alerts import Subscribe, SubscriptionKeys
 
 
 @frozen
@@ -44,3 +44,34 @@ class AlertSender(Protocol):
         """POST to a doorbell."""
 
     async def close(self) -> None: ...
+
+
+@frozen(kw_only=True)
+class TargetRow:
+    """A device's subscription, or with no device the account's doorbell."""
+
+    account_id: str
+    device_id: str | None
+    kind: str
+    host: str
+    url: str | None = field(repr=False)
+    """None once its service has said that it is gone. The row then only keeps that reply."""
+    browser_keys: SubscriptionKeys | None = field(default=None, repr=False)
+    relay_url: str
+    """Where whoever set it reached the relay."""
+    app_url: str | None = None
+    last_status: int | None = None
+    last_reason: str | None = None
+    last_at: float | None = None
+
+
+class AlertRows(Protocol):
+    """A device's row goes with the device."""
+
+    def put(self, target: TargetRow) -> None: ...
+
+    def get(self, account_id: str, device_id: str | None) -> TargetRow | None: ...
+
+    def of_account(self, account_id: str) -> list[TargetRow]: ...
+
+    def remove(self, account_id: str, device_id: str | None) -> None: ...

@@ -1,8 +1,10 @@
-"""Where the relay keeps the bytes of stored files."""
+"""Where the relay keeps stored files: their bytes, and what it knows of them."""
 
 from collections.abc import AsyncIterable, AsyncIterator, Sequence
 from contextlib import AbstractAsyncContextManager
 from typing import Protocol
+
+from hwip.domain.storage import StoredFile
 
 
 class Blobs(Protocol):
@@ -25,3 +27,18 @@ class Blobs(Protocol):
 
     async def tidy(self, before: float) -> None:
         """Remove what killed processes left of uploads last written to before that Unix time."""
+
+
+class FileRows(Protocol):
+    def add(self, file: StoredFile) -> int:
+        """Charge it to its account, and return all that the account is now charged."""
+
+    def get(self, file_key: str) -> StoredFile | None: ...
+
+    def update(self, file: StoredFile) -> None:
+        """Save its `complete` and `expires_at`."""
+
+    def remove(self, file: StoredFile) -> None:
+        """Give its room back, unless it is already gone."""
+
+    def expired(self, now: float, limit: int) -> list[StoredFile]: ...

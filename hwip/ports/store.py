@@ -5,6 +5,9 @@ from typing import Protocol, TypeVar
 
 from attrs import field, frozen
 
+from hwip.ports.alerts import AlertRows
+from hwip.ports.blobs import FileRows
+from hwip.ports.channels import ChannelRows
 from hwip.ports.rows import AccountRows, DeviceRows, InviteRows, KeyRows, PushRows, QuestionRows
 
 T = TypeVar("T")
@@ -32,6 +35,14 @@ class Bus(Protocol):
         """Hear every node's committed signals. `missed` says that some may have been lost."""
 
 
+class SecretRows(Protocol):
+    """Secrets that all nodes share. None is ever changed."""
+
+    def get(self, name: str) -> bytes | None: ...
+
+    def add(self, name: str, secret: bytes) -> None: ...
+
+
 class Tx(Protocol):
     """One transaction. It may run in a thread, so it touches nothing but its arguments."""
 
@@ -41,6 +52,10 @@ class Tx(Protocol):
     invites: InviteRows
     pushes: PushRows
     questions: QuestionRows
+    secrets: SecretRows
+    files: FileRows
+    alerts: AlertRows
+    channels: ChannelRows
 
     def publish(self, signal: Signal) -> None:
         """Send `signal` on the bus if this transaction commits."""

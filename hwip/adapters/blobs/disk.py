@@ -1,6 +1,8 @@
 """Files in a directory. One appears under its key only once it is whole and on the disk."""
 
+import errno
 import os
+import shutil
 import tempfile
 from collections.abc import AsyncIterable, AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
@@ -13,6 +15,8 @@ from hwip.domain.errors import Code, HwipError
 
 # Large enough that handing it to a thread costs little beside writing it.
 _BATCH_BYTES = 1024 * 1024
+# The database usually shares the disk, and one large file must not stop questions and answers.
+_SPARE_BYTES = 64 * 1024 * 1024
 
 
 class DiskBlobs:
@@ -28,6 +32,8 @@ class DiskBlobs:
 
     async def put(self, key: str, size: int, content: AsyncIterable[bytes]) -> None:
         with _disk("store"):
+            if size > _BATCH_BYTES and shutil.disk_usage(self._incoming).free < size + _SPARE_BYTES:
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
             descriptor, name = tempfile.mkstemp(dir=self._incoming)
         part, file = Path(name), os.fdopen(descriptor, "wb")
         try:

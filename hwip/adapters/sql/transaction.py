@@ -6,8 +6,12 @@ from functools import partial
 from typing import TypeVar
 
 from hwip.adapters.sql.accounts import SqlAccounts, SqlKeys
+from hwip.adapters.sql.alerts import SqlAlerts
+from hwip.adapters.sql.channels import SqlChannels
 from hwip.adapters.sql.devices import SqlDevices, SqlInvites
+from hwip.adapters.sql.files import SqlFiles
 from hwip.adapters.sql.pushes import SqlPushes, SqlQuestions
+from hwip.adapters.sql.secrets import SqlSecrets
 from hwip.adapters.sql.statements import Sql
 from hwip.domain.errors import Code, HwipError
 from hwip.ports.store import Signal, Tx
@@ -26,6 +30,10 @@ class SqlTx(Tx):
         self.invites = SqlInvites(sql)
         self.pushes = SqlPushes(sql)
         self.questions = SqlQuestions(sql)
+        self.secrets = SqlSecrets(sql)
+        self.files = SqlFiles(sql)
+        self.alerts = SqlAlerts(sql)
+        self.channels = SqlChannels(sql)
         self._effects: list[Effect] = []
 
     def publish(self, signal: Signal) -> None:

@@ -31,7 +31,7 @@ class GuardedNetwork(httpcore.AsyncNetworkBackend):
         resolve: Resolver = look_up,
         network: httpcore.AsyncNetworkBackend | None = None,
     ) -> None:
-        self.allowed_hosts = frozenset(host.lower().strip("[]") for host in allowed_hosts)
+        self.allowed_hosts = frozenset(allowed_hosts)
         self._resolve = resolve
         self._network = network or httpcore.AnyIOBackend()
 

@@ -39,6 +39,7 @@ class HttpAlertSender:
         self._network = network
         self._timeout = timeout
         self._pool = httpcore.AsyncConnectionPool(
+            ssl_context=httpcore.default_ssl_context(),
             network_backend=network,
             max_connections=None,
             max_keepalive_connections=20,

@@ -10,6 +10,7 @@ import click
 
 from hwip.app.cli import frame
 from hwip.app.relay_settings import DEFAULT_PORT, RelaySettings, default_database
+from hwip.domain.storage import MIB
 from hwip.domain.text import iso_time
 from hwip.domain.wire.limits import Limits
 
@@ -23,7 +24,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 def setting(flag: str, *names: str, **details: Any) -> Callable[[Command], Command]:
     """An option that its HWIP_RELAY_ variable can also set."""
     variable = "HWIP_RELAY_" + flag.removeprefix("--").replace("-", "_").upper()
-    usual = {"envvar": variable, "show_envvar": True, "show_default": True}
+    usual: dict[str, Any] = {"envvar": variable, "show_envvar": True, "show_default": True}
     return click.option(flag, *names, **usual | details)
 
 
@@ -61,7 +62,26 @@ def relay() -> None:
     default=Limits().requests_a_minute,
     help="Requests a minute for each key. 0 is no limit.",
 )
-def serve(rate_limit: int, **options: Any) -> None:
+@setting(
+    "--max-file-mib",
+    type=click.IntRange(1, Limits().file_bytes // MIB),
+    default=Limits().file_bytes // MIB,
+    help="The largest file.",
+)
+@setting(
+    "--storage-mib",
+    type=click.IntRange(1),
+    default=Limits().file_storage_bytes // MIB,
+    help="Room for each account's files.",
+)
+@setting(
+    "--alert-host",
+    "alert_hosts",
+    metavar="HOST",
+    multiple=True,
+    help="Let alerts go to this private host. Can be repeated.",
+)
+def serve(rate_limit: int, max_file_mib: int, storage_mib: int, **options: Any) -> None:
     """Serve until stopped. SIGTERM lets requests finish.
 
     Set HWIP_RELAY_METRICS_TOKEN to serve /metrics to that bearer token.
@@ -76,7 +96,11 @@ def serve(rate_limit: int, **options: Any) -> None:
     from hwip.app.relay import serve_relay
 
     settings = RelaySettings(
-        limits=Limits(requests_a_minute=rate_limit),
+        limits=Limits(
+            requests_a_minute=rate_limit,
+            file_bytes=max_file_mib * MIB,
+            file_storage_bytes=storage_mib * MIB,
+        ),
         metrics_token=os.environ.get("HWIP_RELAY_METRICS_TOKEN"),
         **options,
     )

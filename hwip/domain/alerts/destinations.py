@@ -6,9 +6,11 @@ from ipaddress import IPv4Address, ip_address, ip_network
 from urllib.parse import unquote, urlsplit
 
 from attrs import field, frozen
+from cryptography.hazmat.primitives.asymmetric import ec
 
 from hwip.domain.addresses import Origin, origin_of
 from hwip.domain.errors import Code, HwipError
+from hwip.domain.wire.alerts import SubscriptionKeys
 
 MAX_URL_LENGTH = 2048
 
@@ -73,6 +75,17 @@ def is_public(address: str) -> bool:
     return parsed.is_global and not parsed.is_multicast and not any(parsed in n for n in _SPECIAL)
 
 
+def check_subscription_keys(keys: SubscriptionKeys) -> None:
+    try:
+        point, auth = keys.decoded()
+        ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), point)
+    except ValueError:
+        point = auth = b""
+    if (len(point), len(auth)) != (65, 16) or len(keys.p256dh + keys.auth) > 128:
+        message = "keys.p256dh must be a P-256 point and keys.auth 16 bytes, both in base64url"
+        raise HwipError(Code.INVALID_INPUT, message)
+
+
 def _refusal(host: str, problem: str) -> HwipError:
-    message = f"{host} {problem}; the relay's operator can allow it with HWIP_RELAY_ALERT_HOSTS"
+    message = f"{host} {problem}; the relay's operator can allow it with HWIP_RELAY_ALERT_HOST"
     return HwipError(Code.INVALID_INPUT, message)

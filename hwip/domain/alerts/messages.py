@@ -1,18 +1,21 @@
 """What an alert says: a sealed banner to a browser, and no content at all to a doorbell."""
 
+import math
+from datetime import datetime
 from typing import Literal
 
 from attrs import evolve, field, frozen
 
 from hwip.domain.wire import codec
-from hwip.domain.wire.alerts import Doorbell
 from hwip.domain.wire.files import Envelope
+from hwip.domain.wire.pushes import Push
 
 MAX_WEB_PUSH_BYTES = 3993
 """Push services take 4,096 bytes, of which the encryption needs 103."""
 
 Kind = Literal["question", "note", "file", "clipboard", "room"]
 
+_KINDS: dict[str, Kind] = {"file": "file", "clipboard": "clipboard"}
 _DOORBELL_WORDS: dict[Kind, str] = {
     "question": "A question is waiting.",
     "note": "A message is waiting.",
@@ -32,7 +35,9 @@ class Alert:
     envelopes: tuple[Envelope, ...] = field(default=(), repr=False)
     """The message itself, then its preview. A banner is drawn from the first that fits."""
     priority: str | None = None
-    lifetime: float = 24 * 3600
+    sender: str | None = None
+    target: str | None = None
+    lifetime: int = 24 * 3600
     """Seconds after which it is no longer worth delivering."""
 
     @property
@@ -40,8 +45,32 @@ class Alert:
         return self.kind == "question" or self.priority in ("high", "urgent")
 
     def is_for(self, device_id: str) -> bool:
-        """A device that could not open the message is not woken for it."""
+        """A device is not woken by its own message, another's, or one that it could not open."""
+        if device_id == self.sender or self.target not in (None, device_id):
+            return False
         return not self.envelopes or device_id in self.envelopes[0].device_key_map
+
+
+def alert_for(push: Push, preview: Envelope | None, now: float) -> Alert:
+    sealed = push.envelope
+    alert = Alert(
+        kind=_KINDS.get(push.type, "note"),
+        push_id=push.push_id,
+        envelopes=tuple(filter(None, (sealed, preview))) if sealed else (),
+        priority=push.priority,
+        sender=push.sender_device_id,
+        target=push.target_device_id,
+    )
+    if push.ask is None:
+        return alert
+    left = datetime.fromisoformat(push.ask.expires_at).timestamp() - now
+    return evolve(
+        alert,
+        kind="question",
+        hook_id=push.ask.hook_id,
+        event_id=push.ask.event_id,
+        lifetime=max(math.ceil(left), 1),
+    )
 
 
 @frozen(kw_only=True)
@@ -71,13 +100,11 @@ def web_push_message(alert: Alert, device_id: str) -> bytes:
     return codec.encode(bare)
 
 
-def doorbell_message(
-    alert: Alert, doorbell: Doorbell, app_url: str
-) -> tuple[dict[str, str], bytes]:
+def doorbell_message(alert: Alert, doorbell: str, app_url: str) -> tuple[dict[str, str], bytes]:
     """Headers and body. They tell the kind of message and where the app is, and nothing else."""
     link = app_url.rstrip("/") + (f"/#/room/{alert.cid}" if alert.cid else "/")
     words = _DOORBELL_WORDS[alert.kind]
-    if doorbell.kind == "ntfy":
+    if doorbell == "ntfy":
         priority = "high" if alert.urgent else "default"
         return {"Title": "Hwip", "Click": link, "Priority": priority}, words.encode()
     # Chat services' webhooks read `text` or `content`.

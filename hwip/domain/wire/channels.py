@@ -4,6 +4,10 @@ from attrs import frozen
 
 from hwip.domain.wire.route import Nothing, Route, Scope
 
+MAX_CHANNELS = 100
+"""That an account owns, and as many that it follows."""
+MAX_SUBSCRIBERS = 1_000
+
 
 @frozen(kw_only=True)
 class Channel:
@@ -35,5 +39,6 @@ _SUBSCRIPTION = "/channels/{channel_id}/subscription"
 
 LIST_CHANNELS = Route("GET", "/channels", Nothing, tuple[Channel, ...], Scope.CHANNEL_READ)
 CREATE_CHANNEL = Route("POST", "/channels", CreateChannel, Channel, Scope.CHANNEL_WRITE)
+DELETE_CHANNEL = Route("DELETE", "/channels/{channel_id}", ChannelRef, Nothing, Scope.CHANNEL_WRITE)
 SUBSCRIBE_CHANNEL = Route("PUT", _SUBSCRIPTION, ChannelRef, Channel, Scope.CHANNEL_WRITE)
 UNSUBSCRIBE_CHANNEL = Route("DELETE", _SUBSCRIPTION, ChannelRef, Nothing, Scope.CHANNEL_WRITE)

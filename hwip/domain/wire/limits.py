@@ -21,6 +21,9 @@ class Limits:
     sockets: int = 10_000
     """For each account on each node. The rest are for each account."""
     message_bytes: int = 4 * 1024**3
+    file_storage_bytes: int = 20 * 1024**3
+    file_bytes: int = 1024**3
+    """For one file, before it is sealed."""
     devices: int = 100
     open_invites: int = 50
     open_questions: int = 1_000

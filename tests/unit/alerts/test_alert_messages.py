@@ -8,7 +8,6 @@ from hwip.domain.alerts.messages import (
     doorbell_message,
     web_push_message,
 )
-from hwip.domain.wire.alerts import Doorbell
 from hwip.domain.wire.files import Envelope
 from hwip.domain.wire.pushes import MAX_PREVIEW_BODY_BYTES
 
@@ -51,19 +50,18 @@ def test_a_device_is_woken_only_for_what_it_can_open():
 
 
 def test_ntfy_gets_a_link_and_nothing_of_the_message():
-    ntfy = Doorbell(kind="ntfy", url="https://ntfy.example/t")
-    assert doorbell_message(question(envelope("x")), ntfy, "https://relay.example/x/") == (
+    assert doorbell_message(question(envelope("x")), "ntfy", "https://relay.example/x/") == (
         {"Title": "Hwip", "Click": "https://relay.example/x/", "Priority": "high"},
         b"A question is waiting.",
     )
     assert (
-        doorbell_message(Alert(kind="note"), ntfy, "https://r.example")[0]["Priority"] == "default"
+        doorbell_message(Alert(kind="note"), "ntfy", "https://r.example")[0]["Priority"]
+        == "default"
     )
 
 
 def test_a_webhook_gets_json_that_leads_to_the_room():
-    hook = Doorbell(kind="webhook", url="https://chat.example/t")
-    _, body = doorbell_message(Alert(kind="room", cid="c1"), hook, "https://r.example")
+    _, body = doorbell_message(Alert(kind="room", cid="c1"), "webhook", "https://r.example")
     link = "https://r.example/#/room/c1"
     line = f"Hwip: You were mentioned in a room. {link}"
     assert json.loads(body) == {"kind": "room", "url": link, "text": line, "content": line}

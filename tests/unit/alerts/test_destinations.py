@@ -73,7 +73,7 @@ def test_a_url_is_taken_apart(url, origin, target, login):
     ],
 )
 def test_only_the_operator_can_allow_plain_http_or_a_private_host(url, host):
-    with pytest.raises(HwipError, match="HWIP_RELAY_ALERT_HOSTS"):
+    with pytest.raises(HwipError, match="HWIP_RELAY_ALERT_HOST"):
         check_origin(read_url(url).origin, ["other.example"])
     check_origin(read_url(url).origin, [host])
 
@@ -128,7 +128,7 @@ async def test_the_addresses_that_were_checked_are_the_ones_dialled_in_both_fami
 
 @pytest.mark.anyio
 async def test_a_host_that_the_operator_named_may_be_private():
-    sender, dialled = rig(["10.1.2.3"], None, allowed=["NTFY.lan"])
+    sender, dialled = rig(["10.1.2.3"], None, allowed=["ntfy.lan"])
     await sender.ring("http://ntfy.lan/t", {}, b"")
     assert dialled == ["10.1.2.3"]
     assert (await sender.ring("http://ntfy.lan/t", {}, b"")).reason == "cannot look up ntfy.lan"

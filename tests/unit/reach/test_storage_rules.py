@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hwip.domain.errors import HwipError
-from hwip.domain.storage import LINK_SECONDS, MIB, admit_upload, check_link, sign_link
+from hwip.domain.storage import LINK_SECONDS, MIB, admit_upload, read_link, sign_link
 from hwip.domain.wire.files import OPAQUE_TYPE, UploadRequest
 
 SECRET, NOW = b"s" * 32, 1_800_000_000.0
@@ -49,27 +49,27 @@ def test_the_limit_leaves_room_for_sealing_and_no_more():
 
 
 def test_a_link_works_until_it_expires():
-    check_link(SECRET, "GET", "file_a", LINK, NOW + LINK_SECONDS - 1)
+    assert read_link(SECRET, "GET", LINK, NOW + LINK_SECONDS - 1) == "file_a"
     with pytest.raises(HwipError, match="expired"):
-        check_link(SECRET, "GET", "file_a", LINK, NOW + LINK_SECONDS)
+        read_link(SECRET, "GET", LINK, NOW + LINK_SECONDS)
 
 
 @pytest.mark.parametrize(
     "use",
     [
-        (b"t" * 32, "GET", "file_a", LINK),
-        (SECRET, "PUT", "file_a", LINK),
-        (SECRET, "GET", "file_b", LINK),
-        (SECRET, "GET", "file_a", "9" + LINK[1:]),
+        (b"t" * 32, "GET", LINK),
+        (SECRET, "PUT", LINK),
+        (SECRET, "GET", LINK.replace("file_a", "file_b")),
+        (SECRET, "GET", LINK.replace("a.1", "a.9", 1)),
     ],
     ids=["another relay", "another method", "another file", "a later expiry"],
 )
 def test_a_link_is_good_for_nothing_else(use):
     with pytest.raises(HwipError, match="not signed"):
-        check_link(*use, NOW)
+        read_link(*use, NOW)
 
 
-@given(st.text(), st.text())
-def test_any_other_text_is_refused_as_a_link(key, token):
+@given(st.text())
+def test_any_other_text_is_refused_as_a_link(token):
     with pytest.raises(HwipError, match="not signed"):
-        check_link(SECRET, "GET", key, token, NOW)
+        read_link(SECRET, "GET", token, NOW)
