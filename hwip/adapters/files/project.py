@@ -24,3 +24,14 @@ def project_dir() -> Path:
 
 def project_name(directory: Path | None = None) -> str:
     return (directory or project_dir()).name or "project"
+
+
+def branch_name(directory: Path) -> str | None:
+    """The checked-out git branch, read without starting git."""
+    try:
+        git = next(path for d in (directory, *directory.parents) if (path := d / ".git").exists())
+        if git.is_file():
+            git = git.parent / git.read_text().removeprefix("gitdir:").strip()
+        return (git / "HEAD").read_text().partition("ref: refs/heads/")[2].strip() or None
+    except (StopIteration, OSError, ValueError):
+        return None

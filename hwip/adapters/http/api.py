@@ -3,14 +3,14 @@
 import copy
 from collections.abc import AsyncIterable, AsyncIterator, Mapping
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from typing import Self
+from typing import Self, cast
 
 from hwip.adapters.http.connections import Connections
 from hwip.domain.addresses import origin_of
 from hwip.domain.config import Config, Proxies, fits_header
 from hwip.domain.errors import Code, HwipError
 from hwip.domain.wire.codec import Malformed
-from hwip.domain.wire.route import In, Out, Route
+from hwip.domain.wire.route import In, Out, Redirect, Route
 from hwip.ports.api import Socket
 
 MAX_REPLY_BYTES = 8 * 1024**2
@@ -71,8 +71,12 @@ class HttpApi:
                 "the base URL is not an http or https address (ERR_INVALID_URL)",
                 "Correct HWIP_BASE_URL, or baseUrl in ~/.hwip/config.json. Retrying will not help.",
             ),
+            expect_302=route.reply is Redirect,
         ) as exchange:
             body = await exchange.read(MAX_REPLY_BYTES)
+        if exchange.response.status_code == 302:
+            # Not followed here: the caller gives it to `download`, which checks where it leads.
+            return cast("Out", Redirect(exchange.response.headers.get("location", "")))
         try:
             return route.read_reply(body)
         except Malformed:

@@ -131,6 +131,7 @@ class Connections:
         *,
         seconds: float,
         invalid: HwipError,
+        expect_302: bool = False,
     ) -> AsyncIterator[Exchange]:
         """Send a request and give its successful reply. Raises `invalid` if `url` is not one."""
         origin = origin_of(url)
@@ -150,7 +151,8 @@ class Connections:
         with exchange.guarded():
             exchange.response = await self._pool(origin).handle_async_request(request)
         try:
-            await exchange.require_success()
+            if not (expect_302 and exchange.response.status_code == 302):
+                await exchange.require_success()
             yield exchange
         finally:
             with anyio.CancelScope(shield=True):

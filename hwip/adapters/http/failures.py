@@ -35,7 +35,7 @@ def code_of(error: BaseException) -> str:
             return "ENOTFOUND"
         if isinstance(cause, TimeoutError):
             return "ETIMEDOUT"
-        if isinstance(cause, OSError) and cause.errno in errno.errorcode:
+        if isinstance(cause, OSError) and cause.errno and cause.errno in errno.errorcode:
             return errno.errorcode[cause.errno]
     return type(error).__name__
 

@@ -4,6 +4,7 @@ import json
 import signal
 import sys
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -30,6 +31,18 @@ class Stopped(BaseException):
 
     def __init__(self, signal_number: int) -> None:
         self.exit_code = 128 + signal_number
+
+
+class Seconds(click.ParamType):
+    name = "seconds"
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        with suppress(ValueError):
+            if 1 <= (seconds := float(value)) <= 86_400:
+                return seconds
+        raise click.BadParameter("give a number of seconds from 1 to 86400.", ctx, param)
 
 
 def add_shared_options(command: click.Command) -> click.Command:

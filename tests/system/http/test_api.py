@@ -12,7 +12,7 @@ from hwip.domain.errors import HwipError, Lost, Refused, is_transient
 from hwip.domain.wire.devices import LIST_DEVICES
 from hwip.domain.wire.frames import Frame
 from hwip.domain.wire.pushes import LIST_PUSHES, SEND_PUSH, PushQuery, Send
-from hwip.domain.wire.route import Nothing
+from hwip.domain.wire.route import Nothing, Redirect, Route
 from tests.support.canned import canned, endless, reply, silence
 
 pytestmark = pytest.mark.anyio
@@ -137,6 +137,16 @@ async def test_no_redirect_is_followed(status):
     assert (error.code, is_transient(error)) == ("REDIRECT_REFUSED", False)
     assert "abc" not in error.message
     assert elsewhere.requests == []
+
+
+async def test_a_route_whose_reply_is_a_redirect_gets_the_address_unvisited():
+    route = Route("GET", "/attachment", Nothing, Redirect)
+    async with (
+        canned(reply(b"", 302, Location="/blob")) as server,
+        HttpApi(server.url, None) as api,
+    ):
+        assert await api.call(route, Nothing()) == Redirect("/blob")
+    assert len(server.requests) == 1
 
 
 async def test_an_upload_has_a_length_and_no_key():

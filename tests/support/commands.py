@@ -1,0 +1,31 @@
+"""Running the installed commands, as a user would."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+HWIP = str(Path(sys.executable).with_name("hwip"))
+HWIP_MCP = HWIP + "-mcp"
+
+
+def hwip(*arguments, input="", env=None, **options):
+    return subprocess.run(
+        [HWIP, *map(str, arguments)],
+        input=input,
+        env=os.environ | (env or {}),
+        capture_output=True,
+        encoding="utf-8",
+        timeout=90,
+        **options,
+    )
+
+
+def start_hwip(*arguments, env=None, **options):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    return subprocess.Popen(
+        [HWIP, *map(str, arguments)],
+        env=os.environ | (env or {}),
+        encoding="utf-8",
+        **pipes | options,
+    )
