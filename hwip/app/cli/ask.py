@@ -1,0 +1,123 @@
+"""`hwip ask`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from hwip.app.cli import frame
+from hwip.app.cli.messaging import text_or_stdin, title_of, with_client
+from hwip.app.program import runnable
+from hwip.domain.ask.answer import Answer, Pending, TimedOut
+from hwip.domain.ask.question import Action, Question
+from hwip.domain.errors import Code, HwipError
+
+if TYPE_CHECKING:
+    from hwip.app.services.client.client import Client
+
+
+@click.command()
+@click.argument("words", metavar="[TITLE]", required=False)
+@click.option("--title", help="The same as TITLE: the question.")
+@click.option("--body", default="", help="Markdown; - reads stdin.")
+@click.option(
+    "--actions", default="", metavar="ID:LABEL,…", help="Buttons. A bare word is id and label."
+)
+@click.option("--danger", multiple=True, metavar="ID", help="This button takes a second tap.")
+@click.option("--expect", metavar="ID", help="Exit 0 only if this button is chosen.")
+@click.option(
+    "--timeout", type=frame.Seconds(), default=60, show_default=True, help="How long to wait."
+)
+@click.option("--placeholder", help="A hint in the text field.")
+@click.option("--no-context", is_flag=True, help="Do not attach the masked diff and screen.")
+@click.option(
+    "--accepts-exit", is_flag=True, help="Take files, and switch remote mode (hwipState)."
+)
+@click.option("--hook", metavar="ID", help="Ask through this hook.")
+@click.option("--api-key", metavar="KEY", help="The same as --key.")
+def ask(
+    *,
+    words: str | None,
+    title: str | None,
+    body: str,
+    actions: str,
+    danger: tuple[str, ...],
+    expect: str | None,
+    timeout: float,
+    placeholder: str | None,
+    no_context: bool,
+    accepts_exit: bool,
+    hook: str | None,
+    api_key: str | None,
+) -> None:
+    """Ask on the phone, wait, and print the answer as one line of JSON.
+
+    Any answer exits 0, "no" included. To gate a command on one button, use --expect: then another
+    button, typed text, a timeout and an error all exit 1.
+
+    \b
+    hwip ask "Deploy?" --actions yes:Deploy,no:Hold --expect yes && ./deploy
+    """
+    heading, labels = title_of(words, title), _labels(actions)
+    for option, action_id in (("--expect", expect), *(("--danger", each) for each in danger)):
+        if action_id is not None and all(action_id != known for known, _ in labels):
+            raise click.UsageError(f"{option} {action_id!r} is not an id in --actions.")
+
+    try:
+        if heading is None:
+            raise HwipError(Code.INVALID_INPUT, "--title is required", "See `hwip ask --help`.")
+        question = Question(
+            title=heading,
+            body=text_or_stdin(body) or None,
+            actions=[
+                Action(id, label, "danger" if id in danger else "secondary") for id, label in labels
+            ],
+            placeholder=placeholder,
+            timeout=timeout,
+            accepts_exit=accepts_exit,
+            accepts_files=accepts_exit,
+            context=not no_context,
+        )
+        answer = _ask(question, hook, api_key)
+    except HwipError as error:
+        why = {"error": error.message, "code": error.code, "suggestion": runnable(error.suggestion)}
+        frame.emit(
+            _unanswered("cancelled") if error.code == Code.CANCELLED else _unanswered("error") | why
+        )
+        sys.exit(1)
+    except frame.Stopped:
+        frame.emit(_unanswered("cancelled"))
+        raise
+
+    if isinstance(answer, TimedOut):
+        frame.emit(_unanswered("timeout") | ({"warn": answer.notice} if answer.notice else {}))
+        sys.exit(1)
+    frame.emit(
+        {"answered": True} | {key: v for key, v in answer.as_json().items() if key != "timedOut"}
+    )
+    sys.exit(0 if expect is None or answer.chose(expect) else 1)
+
+
+def _ask(question: Question, hook: str | None, api_key: str | None) -> Answer:
+    config = frame.config(hook_id=hook, api_key=api_key)
+
+    async def wait(client: "Client") -> Answer:
+        answer = await client.start_ask(question).wait()
+        assert not isinstance(answer, Pending)
+        return answer
+
+    if sys.stderr.isatty():
+        frame.say(
+            f"Waiting up to {question.timeout:g} s for an answer on the phone…", err=True, dim=True
+        )
+    return with_client(wait, config, directory=Path.cwd() if question.accepts_exit else None)
+
+
+def _labels(actions: str) -> list[tuple[str, str]]:
+    parts = (part.partition(":") for part in actions.split(",") if part.strip())
+    return [(id.strip(), label.strip() or id.strip()) for id, _, label in parts]
+
+
+def _unanswered(reason: str) -> dict[str, object]:
+    return {"answered": False, "reason": reason}
