@@ -47,6 +47,11 @@ class BlockingClient:
     dismiss_all = _blocking(Client.dismiss_all)
     devices = _blocking(Client.devices)
     channels = _blocking(Client.channels)
+    agent_send = _blocking(Client.agent_send)
+    agent_list = _blocking(Client.agent_list)
+    agent_read = _blocking(Client.agent_read)
+    session_rename = _blocking(Client.session_rename)
+    session_title = _blocking(Client.session_title)
 
 
 @contextmanager

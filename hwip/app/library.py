@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from hwip.adapters.files import identity
+from hwip.adapters.files.command_numbers import FileCommandNumbers
 from hwip.adapters.files.config import load_config
 from hwip.adapters.files.keys import FileKeyStore
 from hwip.adapters.files.paths import hwip_home
@@ -71,6 +72,7 @@ async def client_for(
             cli=SubprocessCli(hwip_argv()),
             files=DiskFiles(hwip_home() / "attachments"),
             remote=ProjectState(directory),
+            numbers=FileCommandNumbers(hwip_home()),
         ) as client,
     ):
         yield client
@@ -104,5 +106,4 @@ def courier_in(folder: Path, api: Api, device_id: str, name: str, *, strict: boo
 def _tmux_session() -> str | None:
     from hwip.adapters.process.tmux import Tmux  # Only questions and files are filed by session.
 
-    pane = Tmux().own_pane()
-    return pane.session if pane else None
+    return Tmux().own_session()

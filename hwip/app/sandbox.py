@@ -165,7 +165,14 @@ class World:
         self, computer: Courier, sender: Sender | None = None
     ) -> AbstractAsyncContextManager[Client]:
         sender = sender or Sender(hook_id=self.hook_id)
-        return open_client(computer, sender, cli=self.cli, files=self.files, remote=self.remote)
+        return open_client(
+            computer,
+            sender,
+            cli=self.cli,
+            files=self.files,
+            remote=self.remote,
+            numbers=MemoryStore(0),
+        )
 
 
 @asynccontextmanager

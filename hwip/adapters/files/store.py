@@ -1,10 +1,11 @@
 """State that several processes change: read freely, and rewritten whole under a lock."""
 
+import fcntl
 import json
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import Any, Generic
 
@@ -47,6 +48,20 @@ async def locked(
         yield
     finally:
         lock.release()
+
+
+@contextmanager
+def sole_process(
+    path: Path, what: str, suggestion: str = "Use that one, or stop it first."
+) -> Iterator[None]:
+    """Be the only process of its kind. The kernel frees the lock however the process ends."""
+    make_private_dir(path.parent)
+    with path.open("a") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise HwipError(Code.START_FAILED, f"{what} is already running", suggestion) from None
+        yield
 
 
 class LockedStore(ABC, Generic[State]):

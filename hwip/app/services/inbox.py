@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import PurePath
 
+import anyio
 from attrs import evolve
 
 from hwip.app.services.client.sending import media_type
@@ -51,6 +52,7 @@ class Inbox:
         """Questions that this run has answered, closed or refused, and will not show again."""
         self._unacknowledged: set[str] = set()
         self._reachable = True
+        self._started = anyio.Event()
 
     async def run(self) -> None:
         """Until cancelled. Raises only when retrying cannot help, as after a revocation."""
@@ -67,6 +69,7 @@ class Inbox:
                     failures += 1
                 self._note_reachable(failures == 0)
                 self._expire()
+                self._started.set()
                 pause = (
                     min(2.0 ** min(failures - 1, 4), 10)
                     if failures
@@ -87,6 +90,7 @@ class Inbox:
         exits: bool = False,
     ) -> None:
         """Seal and store an answer. `run` delivers it, now or when the relay is back."""
+        await self._started.wait()
         card, circle = self._card(id)
         message = card.reply(action_id, text, files=bool(paths), exits=exits)
         audience = Audience(recipients=card.asker, all_ours=True)

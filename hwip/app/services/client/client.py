@@ -2,9 +2,10 @@
 
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import ExitStack, asynccontextmanager
+from functools import cached_property
 from os import PathLike, fspath
 from pathlib import PurePath
-from typing import cast, get_args
+from typing import TYPE_CHECKING, cast, get_args
 
 from attrs import evolve
 
@@ -29,6 +30,11 @@ from hwip.domain.wire.route import Nothing
 from hwip.ports.cli import Cli
 from hwip.ports.files import Content, Files
 from hwip.ports.remote import RemoteMode
+from hwip.ports.trust import Store
+
+if TYPE_CHECKING:
+    from hwip.app.services.agents.tools import Agents
+    from hwip.domain.agents.results import AgentList, AgentSent, AgentTranscript, Renamed, Titled
 
 MAX_PATHS = 20
 _CLOSING_SECONDS = 1.2
@@ -40,8 +46,8 @@ Path = str | PathLike[str]
 class Client:
     """Reaches your phone. Get one from `hwip.connect()`. Every failure is a `HwipError`."""
 
-    def __init__(self, means: Means) -> None:
-        self._means = means
+    def __init__(self, means: Means, numbers: Store[int]) -> None:
+        self._means, self._numbers = means, numbers
         self._courier, self._sender, self._api = means.courier, means.sender, means.courier.api
         self._asks: dict[str, Ask] = {}
 
@@ -235,6 +241,34 @@ class Client:
         """The channels that you own or subscribe to."""
         return await self._api.call(channels.LIST_CHANNELS, Nothing())
 
+    async def agent_send(self, target: str, message: str) -> "AgentSent":
+        """Type a sealed message into another agent's session, and say what became of it."""
+        return await self._agents.send(target, message)
+
+    async def agent_list(self, all: bool = False) -> "AgentList":
+        """The agent sessions on this computer, or with `all` on every computer of the account."""
+        return await self._agents.list(all)
+
+    async def agent_read(self, session: str, turns: int = 3) -> "AgentTranscript":
+        """The last turns of a session on this computer, with secrets masked."""
+        return await self._agents.read(session, turns)
+
+    async def session_rename(self, alias: str | None) -> "Renamed":
+        """Set the name that the phone shows for this tmux session. None clears it."""
+        return await self._agents.rename(alias)
+
+    async def session_title(self, title: str) -> "Titled":
+        """Say what this session is working on. A name from `session_rename` comes first."""
+        return await self._agents.title(title)
+
+    @cached_property
+    def _agents(self) -> "Agents":
+        from hwip.app.services.agents.tools import Agents  # Most runs only ask or notify.
+
+        return Agents(
+            courier=self._courier, cli=self._means.cli, numbers=self._numbers, sender=self._sender
+        )
+
     def _push(self, type: str, target: str | None) -> pushes.Send:
         return pushes.Send(
             type=type,
@@ -262,7 +296,13 @@ class Client:
 
 @asynccontextmanager
 async def open_client(
-    courier: Courier, sender: Sender, *, cli: Cli, files: Files, remote: RemoteMode
+    courier: Courier,
+    sender: Sender,
+    *,
+    cli: Cli,
+    files: Files,
+    remote: RemoteMode,
+    numbers: Store[int],
 ) -> AsyncIterator[Client]:
     """A client whose open questions are withdrawn when it closes."""
     async with Tasks() as sockets, Tasks(_CLOSING_SECONDS) as tasks:
@@ -276,7 +316,8 @@ async def open_client(
                 files=files,
                 remote=remote,
                 tasks=tasks,
-            )
+            ),
+            numbers,
         )
         try:
             yield client

@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint bench
+
+run: .venv/runtime.stamp
+	@$(BIN)/hwip up $(ARGS)
+
+test: .venv/test.stamp
+	$(BIN)/pytest -n 2 $(ARGS)
+
+lint: .venv/test.stamp node_modules/.stamp
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	node_modules/.bin/tsc -p tsconfig.json
+	node_modules/.bin/tsc -p tsconfig.worker.json
+
+bench: .venv/test.stamp
+	@$(BIN)/python -m benchmarks $(ARGS)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Hwip needs Python 3.11 or newer. Name one: make PYTHON=python3.13 $(MAKECMDGOALS)")'
+	$(PYTHON) -m venv .venv
+
+.venv/runtime.stamp: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/test.stamp: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[test,lint]'
+	@touch $@ .venv/runtime.stamp
+
+node_modules/.stamp: package.json
+	npm install --no-package-lock --no-audit --no-fund
+	@touch $@

@@ -1,0 +1,58 @@
+"""An account in memory whose parts a test can reach: couriers, their APIs and phones."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from attrs import define
+
+from hwip.app.sandbox import Phone, World
+from hwip.app.services.tasks import Tasks
+
+
+@define
+class Account:
+    world: World
+    computer: object
+    """The asker's courier. `computer.api` is a `MemoryApi`, which takes faults."""
+    handset: object
+    """The phone's courier."""
+    phone: Phone
+    client: object
+
+    @property
+    def clock(self):
+        return self.world.clock
+
+    async def add_phone(self, device_id="dev_tablet", name="Tablet", inviter=None):
+        courier = await self.world.pair(inviter or self.computer, device_id, name)
+        phone = Phone(courier, self.world.files, self.world.tasks)
+        await self.clock.settle()
+        return courier, phone
+
+    async def add_computer(self, device_id="dev_listener_00000002", name="Desktop", inviter=None):
+        return await self.world.pair(inviter or self.computer, device_id, name, "computer")
+
+    async def finish(self, work):
+        """Await `work` while the clock runs ahead."""
+        ahead = asyncio.create_task(self.clock.run_ahead())
+        try:
+            return await work
+        finally:
+            ahead.cancel()
+
+
+@asynccontextmanager
+async def paired_account():
+    """One computer and one phone, in strict mode. The clock stands still until it is moved."""
+    async with Tasks() as tasks:
+        world = World(tasks)
+        computer = await world.first_computer()
+        handset = await world.pair(computer, "dev_phone", "Phone")
+        phone = Phone(handset, world.files, tasks)
+        await world.clock.settle()
+        async with world.client(computer) as client:
+            try:
+                yield Account(world, computer, handset, phone, client)
+            finally:
+                computer.api.heal()
+                tasks.start_soon(world.clock.run_ahead)
