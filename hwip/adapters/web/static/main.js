@@ -1,0 +1,132 @@
+import { Installation } from "./services/installation.js";
+import * as pairing from "./services/pairing.js";
+import { Phone } from "./services/phone.js";
+import { LOCALE, explain, t } from "./text/say.js";
+import { parseInvite, ticketOf } from "./trust/invite.js";
+import { loadDrafts } from "./ui/drafts.js";
+import { closeSheet, overlays } from "./ui/feedback.js";
+import { IS_INSTALLED, IS_IOS, thisDevice } from "./ui/platform.js";
+import { route } from "./ui/route.js";
+import { redraw, show } from "./ui/screen.js";
+import { frameView } from "./views/frame.js";
+import { clearStage } from "./views/stage.js";
+import * as welcome from "./views/welcome.js";
+
+/**
+ * @import { Account, Pairing } from "./services/pairing.js"
+ * @import { Child } from "./ui/dom.js"
+ */
+
+/** @param {() => Child} view */
+const present = (view) => show(() => [view(), overlays()].flat());
+
+const hasInvite = () => location.hash.startsWith("#pair=");
+
+/** @type {Installation} */
+let installation;
+let running = false;
+
+async function start() {
+  installation = new Installation(redraw);
+  addEventListener("hashchange", () => hasInvite() && location.reload());
+  const link = hasInvite() ? location.href : undefined;
+  // The secret leaves the address bar and the history.
+  if (link) history.replaceState(null, "", location.pathname);
+
+  const [account, begun] = await Promise.all([pairing.loadAccount(), pairing.loadPairing()]);
+  if (link && account) return offerToPairAgain(link, account);
+  if (link && IS_IOS && !IS_INSTALLED) {
+    return present(() => welcome.installFirstView(link, () => pairWith(link)));
+  }
+  if (link) return pairWith(link);
+  if (begun) return pair(async () => begun);
+  return account ? run(account) : present(() => welcome.unpairedView({}, pairWith));
+}
+
+/**
+ * @param {string} link
+ * @param {Account} account
+ */
+async function offerToPairAgain(link, account) {
+  let invite;
+  try {
+    invite = parseInvite(link);
+  } catch {
+    return pairWith(link);
+  }
+  if ((await ticketOf(invite)) === account.ticket) return run(account);
+  present(() => welcome.pairAgainView(invite.relay, () => pairWith(link), () => run(account)));
+}
+
+/** @param {string} link */
+const pairWith = (link) => pair(() => pairing.beginPairing(parseInvite(link), thisDevice()));
+
+/** @param {() => Promise<Pairing>} begin */
+async function pair(begin) {
+  const cancel = () => pairing.abandonPairing().then(() => location.reload());
+  present(() => welcome.pairingView(cancel));
+  try {
+    const account = await pairing.finishPairing(await begin());
+    return running ? location.reload() : await run(account);
+  } catch (error) {
+    present(() => welcome.unpairedView({ failure: explain(error) }, pairWith));
+  }
+}
+
+/** @param {Account} account */
+async function run(account) {
+  if (running) return;
+  running = true;
+  await loadDrafts();
+  const phone = await Phone.open(account, redraw);
+  installation.serve(phone);
+  present(() => {
+    if (phone.removed) return welcome.unpairedView({ removed: true }, pairWith);
+    reflect(phone);
+    return frameView(phone, installation);
+  });
+
+  const arrive = () => {
+    const [section, id] = route();
+    phone.rooms.watched = section === "room" ? id : undefined;
+    if (section?.startsWith("room")) phone.syncRooms();
+    closeSheet();
+    clearStage();
+    redraw();
+    if (section === "push") setTimeout(() => reveal(id) || phone.sync().then(() => setTimeout(reveal, 0, id)));
+  };
+  addEventListener("hashchange", arrive);
+  document.addEventListener("visibilitychange", redraw);
+  setInterval(() => document.hidden || redraw(), 1000);
+  arrive();
+}
+
+/** @param {string} pushId */
+function reveal(pushId) {
+  const card = document.querySelector(`[data-push="${CSS.escape(pushId)}"]`);
+  card?.scrollIntoView({ block: "nearest" });
+  return card;
+}
+
+/** @type {string | undefined} */
+let reflected;
+
+/**
+ * Keeps the title, the icon's badge and the notification tray in step with the open questions.
+ * @param {Phone} phone
+ */
+function reflect(phone) {
+  const waiting = phone.waiting.map(({ push }) => push.pushId);
+  if (reflected === String(waiting) || !phone.settled) return;
+  reflected = String(waiting);
+  document.title = waiting.length ? `(${waiting.length}) Hwip` : "Hwip";
+  navigator.setAppBadge?.(waiting.length).catch(() => {});
+  const ended = phone.feed.questions.map(({ push }) => push.pushId).filter((id) => !waiting.includes(id));
+  installation.closeNotifications((tag) => ended.includes(tag));
+}
+
+document.documentElement.lang = LOCALE;
+if (!isSecureContext) present(welcome.insecureView);
+// A static host may not send `frame-ancestors`, and a framed button can be tapped by a trick.
+else if (top !== self) present(() => welcome.plainView(t("app.framed")));
+else start().catch((error) => present(() => welcome.brokenView(explain(error))));

@@ -1,0 +1,64 @@
+import { Failure, failingAs } from "../failure.js";
+import { b64url, fromUtf8, sha256 } from "../sealing/bytes.js";
+import { unseal } from "../sealing/envelope.js";
+import { object, parse } from "../shape.js";
+import { holderOf } from "../trust/roster.js";
+import { verifyMessage } from "../trust/signed.js";
+import { contentOf, kindOf } from "./content.js";
+
+/**
+ * @import { Identity, Me } from "../trust/identity.js"
+ * @import { Roster } from "../trust/roster.js"
+ * @import { Auth, Kind } from "../trust/signed.js"
+ * @import { Envelope } from "../wire.js"
+ * @import { Content } from "./content.js"
+ *
+ * @typedef {"strict" | "auto"} Mode
+ * @typedef {{me: Me, roster: Roster, mode: Mode}} Reader
+ *
+ * @typedef {object} Message
+ * @property {Content} content
+ * @property {string} digest Of the whole plaintext: what an answer is bound to.
+ * @property {string} senderKey
+ * @property {Identity} [sender] Absent when nobody has verified the key.
+ * @property {Auth} [auth] Present when the signature holds.
+ */
+
+/**
+ * Opens an envelope and decides whether to believe it. Every refusal is a `Failure`.
+ * @param {Envelope} envelope
+ * @param {Kind[]} expected
+ * @param {Reader} reader
+ * @returns {Promise<Message>}
+ */
+export const readMessage = (envelope, expected, { me, roster, mode }) =>
+  failingAs("refused.damaged", async () => {
+    const senderKey = envelope.senderPublicKey;
+    const sender = holderOf(roster.members, senderKey)?.identity;
+    if (!sender && holderOf(roster.former, senderKey)) throw new Failure("refused.revoked");
+    if (!sender && mode === "strict") throw new Failure("refused.unverified");
+    // ECDH is symmetric, so the relay could hand back what this device sealed.
+    if (sender?.deviceId === me.identity.deviceId) throw new Failure("refused.forged");
+
+    const bytes = await unseal(envelope, me);
+    const signed = sender?.signingKey
+      ? await verifyMessage(fromUtf8(bytes), sender, me.identity.deviceId)
+      : undefined;
+    const message = signed ?? parse(fromUtf8(bytes), object({}));
+    if (!message) throw new Failure("refused.damaged");
+
+    const content = contentOf(message);
+    const auth = signed?.auth;
+    const labelled = kindOf(content);
+    const kind = labelled === "note" && auth?.kind === "preview" ? "preview" : labelled;
+    if (!kind || !expected.includes(kind) || (auth && auth.kind !== kind)) {
+      throw new Failure("refused.mislabelled");
+    }
+    if (sender && content.ask && content.ask.device !== sender.deviceId) {
+      throw new Failure("refused.forged");
+    }
+    if (auth && ((content.ask && !content.terms) || content.files?.some((file) => !file.digest))) {
+      throw new Failure("refused.damaged");
+    }
+    return { content, digest: b64url(await sha256(bytes)), senderKey, sender, auth };
+  });

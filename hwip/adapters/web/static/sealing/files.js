@@ -1,0 +1,106 @@
+import { Failure, failingAs } from "../failure.js";
+import { b64, b64url, fromB64, join, random, sha256, uint32 } from "./bytes.js";
+import { decrypt, encrypt, wrap } from "./envelope.js";
+
+/**
+ * @import { Bytes } from "./bytes.js"
+ * @import { Holder, Recipient } from "./envelope.js"
+ *
+ * @typedef {object} FileMeta What a sealed message says about one of its files.
+ * @property {string} iv
+ * @property {string} name
+ * @property {string} type
+ * @property {number} size Before padding.
+ * @property {number} [chunk]
+ * @property {string} [digest]
+ *
+ * @typedef {{iv: string, deviceKeyMap: Record<string, string>, bytes: Bytes}} SealedFile
+ */
+
+export const TAG_BYTES = 16;
+export const CHUNK_BYTES = 1024 * 1024;
+/** The most that pads to a size which may be sealed whole. */
+export const MAX_ATTACHMENT_BYTES = 49 * CHUNK_BYTES;
+
+/**
+ * A length rounded up so that it reveals only its rough size.
+ * @param {number} length
+ */
+export function padme(length) {
+  if (length < 2) return length;
+  const exponent = length.toString(2).length - 1;
+  const step = 2 ** (exponent - exponent.toString(2).length);
+  return Math.ceil(length / step) * step;
+}
+
+/**
+ * @param {File} file
+ * @param {Holder} me
+ * @param {Recipient[]} recipients
+ * @returns {Promise<{meta: FileMeta, sealed: SealedFile}>}
+ */
+export async function sealFile(file, me, recipients) {
+  const [key, nonce] = [random(32), random(12)];
+  const padded = new Uint8Array(padme(file.size));
+  padded.set(new Uint8Array(await file.arrayBuffer()));
+  const iv = b64(nonce);
+  const type = file.type || "application/octet-stream";
+  return {
+    meta: { iv, name: file.name, type, size: file.size, digest: await digest(file) },
+    sealed: {
+      iv,
+      deviceKeyMap: await wrap(key, me, recipients),
+      bytes: await encrypt(key, nonce, padded),
+    },
+  };
+}
+
+/**
+ * The file's bytes, or a failure: nothing of a damaged or swapped file comes out.
+ * @param {Blob} sealed
+ * @param {Bytes} key
+ * @param {Pick<FileMeta, "iv"> & Partial<FileMeta>} meta
+ */
+export const unsealFile = (sealed, key, meta) =>
+  failingAs("file.damaged", async () => {
+    const iv = fromB64(meta.iv);
+    const padded = meta.chunk
+      ? await unsealChunks(sealed, key, iv, meta.chunk)
+      : new Blob([await decrypt(key, iv, await bytesOf(sealed))]);
+    if (padded.size < (meta.size ?? 0)) throw new Failure("file.damaged");
+    const file = padded.slice(0, meta.size);
+    if (meta.digest && meta.digest !== (await digest(file))) throw new Failure("file.damaged");
+    return file;
+  });
+
+/**
+ * Pieces become blobs at once, which lets the browser keep a large file out of memory.
+ * @param {Blob} sealed
+ * @param {Bytes} key
+ * @param {Bytes} prefix
+ * @param {number} chunk
+ */
+async function unsealChunks(sealed, key, prefix, chunk) {
+  const step = chunk + TAG_BYTES;
+  const count = Math.max(1, Math.ceil(sealed.size / step));
+  const pieces = [];
+  for (let index = 0; index < count; index++) {
+    const part = await bytesOf(sealed.slice(index * step, (index + 1) * step));
+    if (part.length <= TAG_BYTES) throw new Failure("file.damaged");
+    const nonce = join([prefix, uint32(index), Uint8Array.of(index === count - 1 ? 1 : 0)]);
+    pieces.push(new Blob([await decrypt(key, nonce, part)]));
+  }
+  return new Blob(pieces);
+}
+
+/** @param {Blob} file */
+async function digest(file) {
+  const hashes = [];
+  for (let start = 0; start < file.size; start += CHUNK_BYTES) {
+    hashes.push(await sha256(await bytesOf(file.slice(start, start + CHUNK_BYTES))));
+  }
+  return b64url(await sha256(join(hashes)));
+}
+
+/** @param {Blob} blob */
+const bytesOf = async (blob) => new Uint8Array(await blob.arrayBuffer());

@@ -1,0 +1,92 @@
+import { b64, fromB64, hex, sha256, utf8 } from "./bytes.js";
+
+/** @typedef {{sealing: CryptoKey, signing: CryptoKey}} PrivateKeys */
+
+const ECDH = { name: "ECDH", namedCurve: "P-256" };
+const ECDSA = { name: "ECDSA", namedCurve: "P-256", hash: "SHA-256" };
+const HEADER = "3059301306072a8648ce3d020106082a8648ce3d030107034200";
+const HEADER_BYTES = HEADER.length / 2;
+
+/** A device's two key pairs. No script can read the private halves, this app included. */
+export async function createKeys() {
+  const sealing = await crypto.subtle.generateKey(ECDH, false, ["deriveBits"]);
+  const signing = await crypto.subtle.generateKey(ECDSA, false, ["sign", "verify"]);
+  return {
+    keys: { sealing: sealing.privateKey, signing: signing.privateKey },
+    publicKey: await spell(sealing.publicKey),
+    signingKey: await spell(signing.publicKey),
+  };
+}
+
+/** @param {string} publicKey */
+export const isPublicKey = (publicKey) =>
+  importKey(publicKey, ECDH, []).then(
+    () => true,
+    () => false,
+  );
+
+/**
+ * What identifies a sender. A point and its mirror share it, as they share every ECDH secret.
+ * @param {string} publicKey
+ */
+export const xOf = (publicKey) => hex(decode(publicKey).slice(HEADER_BYTES + 1, -32));
+
+/**
+ * 32 hex digits.
+ * @param {string} publicKey
+ */
+export const fingerprint = async (publicKey) =>
+  hex((await sha256(decode(publicKey).slice(HEADER_BYTES))).slice(0, 16));
+
+/**
+ * @param {CryptoKey} privateKey
+ * @param {string} publicKey
+ */
+export async function sharedSecret(privateKey, publicKey) {
+  const peer = { name: "ECDH", public: await importKey(publicKey, ECDH, []) };
+  return new Uint8Array(await crypto.subtle.deriveBits(peer, privateKey, 256));
+}
+
+/**
+ * @param {CryptoKey} privateKey
+ * @param {string} text
+ */
+export const sign = async (privateKey, text) =>
+  b64(new Uint8Array(await crypto.subtle.sign(ECDSA, privateKey, utf8(text))));
+
+/**
+ * @param {string} signingKey
+ * @param {string} text
+ * @param {string} signature
+ */
+export async function verify(signingKey, text, signature) {
+  try {
+    const key = await importKey(signingKey, ECDSA, ["verify"]);
+    return await crypto.subtle.verify(ECDSA, key, fromB64(signature), utf8(text));
+  } catch {
+    return false;
+  }
+}
+
+/** @param {CryptoKey} key */
+const spell = async (key) => b64(new Uint8Array(await crypto.subtle.exportKey("spki", key)));
+
+/**
+ * Keys are compared as strings, so each has one valid spelling.
+ * @param {string} publicKey
+ */
+function decode(publicKey) {
+  const der = fromB64(publicKey);
+  if (der.length !== 91 || !hex(der).startsWith(`${HEADER}04`) || b64(der) !== publicKey) {
+    throw new RangeError("not a P-256 public key");
+  }
+  return der;
+}
+
+/**
+ * @param {string} publicKey
+ * @param {EcKeyImportParams} algorithm
+ * @param {KeyUsage[]} uses
+ */
+const importKey = async (publicKey, algorithm, uses) =>
+  crypto.subtle.importKey("spki", decode(publicKey), algorithm, false, uses);

@@ -1,0 +1,90 @@
+import { Failure } from "../failure.js";
+import { b64, b64url, fields, fromB64url, utf8 } from "../sealing/bytes.js";
+import { fingerprint } from "../sealing/keys.js";
+import { object, text } from "../shape.js";
+import { IDENTITY, hasUsableKeys, idOf } from "./identity.js";
+
+/**
+ * @import { Bytes } from "../sealing/bytes.js"
+ * @import { Identity } from "./identity.js"
+ *
+ * @typedef {{secret: Bytes, fingerprint: string, relay: string}} Invite
+ */
+
+const OFFER = object({ role: text(), inviter: IDENTITY, proof: text() });
+
+/**
+ * @param {string} link
+ * @returns {Invite}
+ */
+export function parseInvite(link) {
+  const url = webUrl(link.trim());
+  const values = new URLSearchParams(url.hash.slice(1));
+  const pair = /^([\w-]{22})\.([0-9a-f]{32})$/.exec(values.get("pair") ?? "");
+  if (!pair) throw new Failure("pair.badLink");
+  const { origin, pathname } = webUrl(values.get("relay") ?? url.href);
+  const relay = origin + pathname.replace(/\/(index\.html)?$/, "");
+  return { secret: fromB64url(pair[1]), fingerprint: pair[2], relay };
+}
+
+/**
+ * What the relay may know of the secret.
+ * @param {Invite} invite
+ */
+export const ticketOf = async (invite) => b64url(await derive(invite, "hwip/pair/v1/ticket"));
+
+/**
+ * The inviter, once the link has vouched for it.
+ * @param {Invite} invite
+ * @param {{role: string, inviter: Identity, proof: string}} offer
+ */
+export async function checkOffer(invite, offer) {
+  if (!OFFER(offer) || !(await hasUsableKeys(offer.inviter))) throw new Failure("pair.forged");
+  const { role, inviter, proof } = offer;
+  const expected = await prove(invite, "hwip/pair/v1/offer", role, ...idOf(inviter), inviter.name);
+  if (proof !== expected || (await fingerprint(inviter.publicKey)) !== invite.fingerprint) {
+    throw new Failure("pair.forged");
+  }
+  if (role !== "phone") throw new Failure("pair.forComputer");
+  return inviter;
+}
+
+/**
+ * @param {Invite} invite
+ * @param {Identity} inviter
+ * @param {Identity} device
+ */
+export const claimProof = (invite, inviter, device) =>
+  prove(invite, "hwip/pair/v1/claim", ...idOf(inviter), ...idOf(device), device.name);
+
+/** @param {string} address */
+function webUrl(address) {
+  try {
+    const url = new URL(address);
+    if (/^https?:$/.test(url.protocol)) return url;
+  } catch {
+    // Reported below, like any other address that is not the web's.
+  }
+  throw new Failure("pair.badLink");
+}
+
+/**
+ * @param {Invite} invite
+ * @param {string} label
+ */
+async function derive({ secret }, label) {
+  const key = await crypto.subtle.importKey("raw", secret, "HKDF", false, ["deriveBits"]);
+  const hkdf = { name: "HKDF", hash: "SHA-256", salt: new Uint8Array(), info: utf8(label) };
+  return new Uint8Array(await crypto.subtle.deriveBits(hkdf, key, 256));
+}
+
+/**
+ * @param {Invite} invite
+ * @param {(string | undefined)[]} values
+ */
+async function prove(invite, ...values) {
+  const secret = await derive(invite, "hwip/pair/v1/proof");
+  const hmac = { name: "HMAC", hash: "SHA-256" };
+  const key = await crypto.subtle.importKey("raw", secret, hmac, false, ["sign"]);
+  return b64(new Uint8Array(await crypto.subtle.sign(hmac, key, fields(...values))));
+}

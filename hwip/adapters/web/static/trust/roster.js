@@ -1,0 +1,177 @@
+import { sign, verify, xOf } from "../sealing/keys.js";
+import { count, list, object, oneOf, optional, parse, text } from "../shape.js";
+import { IDENTITY, hasUsableKeys, markOf } from "./identity.js";
+
+/**
+ * @import { SignedStatement } from "../wire.js"
+ * @import { Identity, Me } from "./identity.js"
+ *
+ * @typedef {{identity: Identity, mark: string, by?: string}} Member `by` introduced it.
+ * @typedef {{mark: string, keep?: string[]}} Revocation
+ * @typedef {{by: string, devices: Identity[], revoked: Revocation[]}} Statement
+ *
+ * @typedef {object} Roster
+ * @property {Member[]} members This device included.
+ * @property {Revocation[]} revoked Oldest first.
+ * @property {Member[]} former Revoked identities, kept so that their keys are recognised.
+ */
+
+const LABEL = "hwip/statement/v1\n";
+export const REVOCATION = object({ mark: text(), keep: optional(list(text())) });
+const STATEMENT = object({
+  v: oneOf(1),
+  by: text(),
+  at: count,
+  devices: list(IDENTITY),
+  revoked: list(REVOCATION),
+});
+
+/**
+ * @param {Me} me
+ * @param {Identity} inviter
+ * @returns {Promise<Roster>}
+ */
+export async function firstRoster({ identity, mark }, inviter) {
+  const members = [{ identity, mark }, await memberOf(inviter)];
+  return { members, revoked: [], former: [] };
+}
+
+/**
+ * The roster after reading the relay's statements, by the steps of docs/security.md.
+ * @param {Roster} roster
+ * @param {SignedStatement[]} statements
+ */
+export async function absorb(roster, statements) {
+  let unread = statements;
+  for (;;) {
+    const read = await Promise.all(unread.map((signed) => readStatement(signed, roster.members)));
+    const believed = read.filter((statement) => statement !== undefined);
+    if (!believed.length) return roster;
+    unread = unread.filter((_, index) => !read[index]);
+    roster = remove(
+      roster,
+      believed.flatMap((statement) => statement.revoked),
+    );
+    for (const { author, devices } of believed) {
+      if (author.identity.role !== "computer") continue;
+      for (const identity of devices) roster = await introduce(roster, identity, author.mark);
+    }
+    roster = removeOrphans(roster);
+  }
+}
+
+/**
+ * What a statement says, if one of `authors` signed it.
+ * @param {SignedStatement} signed
+ * @param {Member[]} authors
+ */
+export async function readStatement({ payload, signature }, authors) {
+  /** @type {Statement | undefined} */
+  const statement = parse(payload, STATEMENT);
+  const author = authors.find(({ mark }) => mark === statement?.by);
+  const key = author?.identity.signingKey;
+  if (!statement || !key || !(await verify(key, LABEL + payload, signature))) return undefined;
+  return { ...statement, author };
+}
+
+/**
+ * @param {Roster} roster
+ * @param {Me} me
+ * @param {number} at
+ * @returns {Promise<SignedStatement>}
+ */
+export async function statementOf(roster, me, at) {
+  const others = roster.members.filter(({ mark }) => mark !== me.mark);
+  const devices = [me, ...others].map(({ identity }) => identity);
+  const payload = JSON.stringify({ v: 1, by: me.mark, at, devices, revoked: roster.revoked });
+  return { payload, signature: await sign(me.keys.signing, LABEL + payload) };
+}
+
+/**
+ * @param {Roster} roster
+ * @param {Revocation[]} revocations
+ */
+export const applyRevocations = (roster, revocations) => removeOrphans(remove(roster, revocations));
+
+/**
+ * @param {Roster} roster
+ * @param {Member} member
+ */
+export function revoke(roster, { identity, mark }) {
+  if (identity.role === "phone") return applyRevocations(roster, [{ mark }]);
+  const keep = roster.members.map((member) => member.mark).filter((other) => other !== mark);
+  return applyRevocations(roster, [{ mark, keep }]);
+}
+
+/**
+ * @param {Roster} roster
+ * @param {string} mark
+ */
+export const isRevoked = (roster, mark) => roster.revoked.some((entry) => entry.mark === mark);
+
+/**
+ * @param {Member[]} members
+ * @param {string} publicKey
+ */
+export function holderOf(members, publicKey) {
+  const x = xOf(publicKey);
+  return members.find(({ identity }) => xOf(identity.publicKey) === x);
+}
+
+/**
+ * @param {Identity} identity
+ * @returns {Promise<Member>}
+ */
+async function memberOf({ deviceId, role, publicKey, signingKey, name }) {
+  const identity = { deviceId, role, publicKey, ...(signingKey && { signingKey }), name };
+  return { identity, mark: await markOf(identity) };
+}
+
+/**
+ * @param {Roster} roster
+ * @param {Identity} identity
+ * @param {string} by
+ * @returns {Promise<Roster>}
+ */
+async function introduce(roster, identity, by) {
+  if (!(await hasUsableKeys(identity))) return roster;
+  const member = { ...(await memberOf(identity)), by };
+  if (isRevoked(roster, member.mark)) {
+    const known = roster.former.some(({ mark }) => mark === member.mark);
+    return known ? roster : { ...roster, former: [...roster.former, member] };
+  }
+  const inUse =
+    roster.members.some((other) => other.identity.deviceId === identity.deviceId) ||
+    holderOf(roster.members, identity.publicKey);
+  return inUse ? roster : { ...roster, members: [...roster.members, member] };
+}
+
+/**
+ * @param {Roster} roster
+ * @param {Revocation[]} revocations
+ * @returns {Roster}
+ */
+function remove(roster, revocations) {
+  const revoked = new Map(roster.revoked.map((entry) => [entry.mark, entry]));
+  for (const { mark, keep } of revocations) {
+    if (!revoked.has(mark)) revoked.set(mark, keep ? { mark, keep } : { mark });
+  }
+  return {
+    members: roster.members.filter(({ mark }) => !revoked.has(mark)),
+    revoked: [...revoked.values()],
+    former: [...roster.former, ...roster.members.filter(({ mark }) => revoked.has(mark))],
+  };
+}
+
+/**
+ * Revokes whatever a revoked device brought in without the revoker's knowledge.
+ * @param {Roster} roster
+ * @returns {Roster}
+ */
+function removeOrphans(roster) {
+  const orphans = roster.members.flatMap(({ mark, by }) => {
+    const cause = roster.revoked.find((revocation) => revocation.mark === by);
+    return cause && !cause.keep?.includes(mark) ? [{ mark, keep: cause.keep }] : [];
+  });
+  return orphans.length ? removeOrphans(remove(roster, orphans)) : roster;
+}

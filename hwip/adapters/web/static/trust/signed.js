@@ -1,0 +1,71 @@
+import { Failure } from "../failure.js";
+import { b64url, random } from "../sealing/bytes.js";
+import { sign, verify } from "../sealing/keys.js";
+import { count, list, object, oneOf, optional, parse, text } from "../shape.js";
+import { REVOCATION } from "./roster.js";
+
+/**
+ * @import { Identity, Me } from "./identity.js"
+ * @import { Revocation } from "./roster.js"
+ *
+ * @typedef {"ask" | "answer" | "cmd" | "preview" | "note"} Kind
+ *
+ * @typedef {object} Auth
+ * @property {Kind} kind
+ * @property {string} id
+ * @property {string} from
+ * @property {string[]} to
+ * @property {number} at
+ * @property {string} [question]
+ * @property {Revocation[]} [revoked]
+ */
+
+const LABEL = "hwip/message/v1\n";
+const SIGNATURE = /^,"sig":"([A-Za-z0-9+/]{86}==)"}$/;
+const SIGNATURE_LENGTH = ',"sig":""}'.length + 88;
+const CARRIED_REVOCATIONS = 16;
+const SIGNED = object({
+  auth: object({
+    v: oneOf(1),
+    kind: text(),
+    id: text(1, 128),
+    from: text(),
+    to: list(text()),
+    at: count,
+    revoked: optional(list(REVOCATION)),
+  }),
+});
+
+/**
+ * `content` as a signed plaintext.
+ * @param {object} content
+ * @param {Me} me
+ * @param {Omit<Auth, "id" | "from">} facts
+ */
+export async function signMessage(content, me, { kind, to, at, question, revoked = [] }) {
+  const auth = {
+    ...{ v: 1, kind, id: b64url(random(16)), from: me.identity.deviceId, to, at, question },
+    revoked: revoked.length ? revoked.slice(-CARRIED_REVOCATIONS) : undefined,
+  };
+  const json = JSON.stringify({ ...content, auth });
+  return `${json.slice(0, -1)},"sig":"${await sign(me.keys.signing, LABEL + json)}"}`;
+}
+
+/**
+ * The signed part of a plaintext, if `sender` signed it for `reader`.
+ * @param {string} plaintext
+ * @param {Identity} sender
+ * @param {string} reader
+ * @returns {Promise<Record<string, unknown> & {auth: Auth}>}
+ */
+export async function verifyMessage(plaintext, sender, reader) {
+  const unpadded = plaintext.trimEnd();
+  const signature = SIGNATURE.exec(unpadded.slice(-SIGNATURE_LENGTH))?.[1];
+  if (!signature) throw new Failure("refused.unsigned");
+  const json = `${unpadded.slice(0, -SIGNATURE_LENGTH)}}`;
+  const holds = await verify(sender.signingKey ?? "", LABEL + json, signature);
+  const message = holds ? parse(json, SIGNED) : undefined;
+  if (message?.auth.from !== sender.deviceId) throw new Failure("refused.forged");
+  if (!message.auth.to.includes(reader)) throw new Failure("refused.forged");
+  return message;
+}

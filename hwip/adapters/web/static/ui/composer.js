@@ -1,0 +1,132 @@
+import { MAX_ATTACHMENT_BYTES } from "../sealing/files.js";
+import { t } from "../text/say.js";
+import { MAX_FILES_PER_PUSH } from "../wire.js";
+import { h } from "./dom.js";
+import { draftOf, editDraft, isBlank } from "./drafts.js";
+import { attempt, tell } from "./feedback.js";
+import { size } from "./format.js";
+import { icon, iconButton } from "./icons.js";
+
+/**
+ * @import { Draft } from "./drafts.js"
+ * @import { Icon } from "./icons.js"
+ *
+ * @typedef {object} Composer
+ * @property {string} id Names its draft.
+ * @property {string} label
+ * @property {(draft: Draft) => Promise<unknown>} send
+ * @property {string} [placeholder]
+ * @property {{name: Icon, label: string}} [button]
+ * @property {{count: number, bytes: number}} [attach] Without it, no files.
+ * @property {boolean} [multiline] Enter makes a new line.
+ * @property {boolean} [locked] Nothing can be typed or sent.
+ * @property {boolean} [blocked] Nothing can be sent for now.
+ * @property {boolean} [keeps] The draft stays after it is sent.
+ */
+
+export const SEALED_FILES = { count: MAX_FILES_PER_PUSH, bytes: MAX_ATTACHMENT_BYTES };
+
+/** @param {Composer} composer */
+export function composerView(composer) {
+  const { id, label, placeholder = label, attach, locked = false } = composer;
+  const { button = { name: "send", label: t("send") } } = composer;
+  const draft = draftOf(id);
+  const frozen = locked || Boolean(draft.busy);
+
+  const field = h("textarea", {
+    ...{ rows: 1, dir: "auto", "aria-label": label, placeholder, readonly: locked },
+    value: draft.text,
+    oninput: (/** @type {{target: HTMLTextAreaElement}} */ { target }) =>
+      editDraft(id, { text: target.value }),
+    onkeydown: (/** @type {KeyboardEvent} */ event) => {
+      if (!sends(event, composer)) return;
+      event.preventDefault();
+      submit(composer);
+    },
+    onpaste: (/** @type {ClipboardEvent} */ { clipboardData }) =>
+      !frozen && addFiles(composer, [...(clipboardData?.files ?? [])]),
+  });
+  const picker = h("input", {
+    ...{ type: "file", hidden: true, multiple: attach?.count !== 1 },
+    onchange: (/** @type {{target: HTMLInputElement}} */ { target }) => {
+      addFiles(composer, [...(target.files ?? [])]);
+      target.value = "";
+    },
+  });
+  const pick = (/** @type {Event} */ { currentTarget }) =>
+    /** @type {Element} */ (currentTarget).parentElement?.querySelector("input")?.click();
+
+  return h(
+    "div.composer",
+    { key: id, class: locked && "locked" },
+    draft.files.length > 0 && h("ul.chips", null, draft.files.map((file) => chip(id, file, frozen))),
+    h(
+      "div.composer-row",
+      null,
+      attach && [iconButton("attach", t("attach"), pick, { "aria-disabled": frozen }), picker],
+      // The wrapper repeats the text unseen, which is what makes the field grow.
+      h("div.field", { "data-text": draft.text }, field),
+      iconButton(button.name, button.label, () => submit(composer), {
+        class: draft.busy ? "send busy" : "send",
+        "aria-disabled": frozen || composer.blocked || isBlank(draft),
+        // Keeps the keyboard up.
+        onmousedown: (/** @type {Event} */ event) => event.preventDefault(),
+      }),
+    ),
+  );
+}
+
+/**
+ * Sends the draft. It is cleared only once that has worked, and what was typed since stays.
+ * @param {Composer} composer
+ */
+export async function submit({ id, send, locked, blocked, keeps }) {
+  const draft = draftOf(id);
+  if (locked || blocked || draft.busy || isBlank(draft)) return;
+  editDraft(id, { busy: true });
+  const sent = await attempt(() => send(draft));
+  const { text } = draftOf(id);
+  const rest = text.startsWith(draft.text) ? text.slice(draft.text.length) : text;
+  editDraft(id, { busy: false, ...(sent && !keeps && { text: rest, files: [] }) });
+}
+
+/**
+ * @param {KeyboardEvent} event
+ * @param {Composer} composer
+ */
+function sends(event, { multiline }) {
+  // Enter also ends a Chinese or Korean composition, which Safari reports only as key 229.
+  if (event.key !== "Enter" || event.isComposing || event.keyCode === 229) return false;
+  if (event.ctrlKey || event.metaKey) return true;
+  return !multiline && !event.shiftKey && !matchMedia("(pointer: coarse)").matches;
+}
+
+/**
+ * @param {Composer} composer
+ * @param {File[]} chosen
+ */
+function addFiles({ id, attach }, chosen) {
+  if (!attach || !chosen.length) return;
+  const fitting = chosen.filter((file) => file.size <= attach.bytes);
+  const large = chosen.find((file) => file.size > attach.bytes);
+  const files = [...draftOf(id).files, ...fitting];
+  if (large) tell(t("attach.tooLarge", { name: large.name, limit: size(attach.bytes) }), true);
+  else if (files.length > attach.count) tell(t("attach.tooMany", { count: attach.count }), true);
+  editDraft(id, { files: files.slice(0, attach.count) });
+}
+
+/**
+ * @param {string} id
+ * @param {File} file
+ * @param {boolean} frozen
+ */
+function chip(id, file, frozen) {
+  const remove = () => editDraft(id, { files: draftOf(id).files.filter((other) => other !== file) });
+  return h(
+    "li.chip",
+    null,
+    icon("file"),
+    h("span.clipped", null, file.name),
+    iconButton("close", t("attach.remove", { name: file.name }), remove, { "aria-disabled": frozen }),
+  );
+}

@@ -1,0 +1,36 @@
+import { LOCALE, t } from "../text/say.js";
+import { h } from "./dom.js";
+
+const relative = new Intl.RelativeTimeFormat(LOCALE, { style: "short" });
+const dated = new Intl.DateTimeFormat(LOCALE, { month: "short", day: "numeric" });
+const exact = new Intl.DateTimeFormat(LOCALE, { dateStyle: "medium", timeStyle: "short" });
+
+/** @param {number} time */
+export function ago(time) {
+  const minutes = Math.floor((Date.now() - time) / 60_000);
+  if (minutes < 1) return t("time.now");
+  if (minutes < 60) return relative.format(-minutes, "minute");
+  return minutes < 24 * 60 ? relative.format(-Math.floor(minutes / 60), "hour") : dated.format(time);
+}
+
+/**
+ * @param {string | undefined} iso By the relay's clock.
+ * @param {number} relayAheadMs
+ */
+export function timeView(iso, relayAheadMs) {
+  const time = Date.parse(iso ?? "") - relayAheadMs;
+  return !Number.isNaN(time) && h("time", { datetime: iso, title: exact.format(time) }, ago(time));
+}
+
+/** @param {number} ms */
+export function countdown(ms) {
+  const seconds = Math.max(0, Math.ceil(ms / 1000));
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/** @param {number} bytes */
+export function size(bytes) {
+  const step = Math.min(3, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
+  const number = (bytes / 1000 ** step).toLocaleString(LOCALE, { maximumFractionDigits: 1 });
+  return `${number} ${["B", "kB", "MB", "GB"][step]}`;
+}

@@ -1,0 +1,68 @@
+import { hrefOf } from "../ui/route.js";
+import { COMMAND } from "../wire.js";
+
+/**
+ * @import { Item } from "../services/items.js"
+ * @import { Phone } from "../services/phone.js"
+ * @import { Device } from "../wire.js"
+ *
+ * @typedef {{device: string, session: string}} SessionRef
+ */
+
+/**
+ * The session whose thread a push belongs in.
+ * @param {Item} item
+ * @returns {SessionRef | undefined}
+ */
+export function sessionOf({ push, content, message }) {
+  if (content.cmd) return content.cmd;
+  const device = push.type === COMMAND ? push.targetDeviceId : push.agentDeviceId;
+  // The filing is not signed, but it cannot put one computer's words in another's mouth.
+  const plausible = !message?.sender || message.sender.deviceId === device;
+  return device && push.agentSessionName && plausible
+    ? { device, session: push.agentSessionName }
+    : undefined;
+}
+
+/**
+ * @param {Item} item
+ * @param {SessionRef} ref
+ */
+export function isIn(item, { device, session }) {
+  const filed = sessionOf(item);
+  return filed?.device === device && filed.session === session;
+}
+
+/** @param {SessionRef} ref */
+export const threadHref = ({ device, session }) => hrefOf("agents", device, session);
+
+/**
+ * The user's name for a session, then the agent's, then tmux's.
+ * @param {Device | undefined} device
+ * @param {string} name
+ */
+export function titleOf(device, name) {
+  /** @param {Record<string, string>} [names] */
+  const from = (names = {}) => (Object.hasOwn(names, name) ? names[name] : "");
+  const session = device?.agentSessions?.find((other) => other.name === name);
+  const given = session?.providerSessionNameSource === "user" && session.providerSessionName;
+  return (
+    from(device?.agentSessionAliases) ||
+    given ||
+    from(device?.agentSessionAutoNames) ||
+    session?.providerSessionName ||
+    name
+  );
+}
+
+/**
+ * Who a push is from: its computer, and its session if it has one.
+ * @param {Phone} phone
+ * @param {Item} item
+ */
+export function originOf({ directory }, item) {
+  const ref = sessionOf(item);
+  const sender = item.message?.sender?.name ?? directory.nameOf(item.push.senderDeviceId);
+  const session = ref && titleOf(directory.listed(ref.device), ref.session);
+  return [session, sender].filter(Boolean).join(" · ");
+}

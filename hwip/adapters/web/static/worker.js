@@ -1,0 +1,74 @@
+// The service worker: the offline copy of the app, and notifications.
+
+import { subscribe } from "./services/alerts.js";
+import { HOME } from "./services/store.js";
+import { answerFromBanner, bannerOf, openOutbox } from "./worker/banners.js";
+import { refreshShell, serveShell } from "./worker/shell.js";
+
+const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
+
+// The worker holds no version of the app, so a new one may take over at once.
+worker.addEventListener("install", () => worker.skipWaiting());
+
+worker.addEventListener("fetch", (event) => {
+  const reply = serveShell(event.request);
+  if (reply) event.respondWith(reply);
+});
+
+worker.addEventListener("message", (event) => {
+  const refresh = async () => (await refreshShell()) && tellPages({ updated: true });
+  // With the relay away, the copy that there is goes on serving.
+  if (event.data === "refresh") event.waitUntil(refresh().catch(() => {}));
+});
+
+worker.addEventListener("push", (event) => {
+  // Every push shows something: iOS ends the subscription after three that do not.
+  const show = async () => {
+    const { title, options } = await bannerOf(event.data?.text() ?? "");
+    await worker.registration.showNotification(title, options);
+    await tellPages({});
+  };
+  event.waitUntil(show());
+});
+
+worker.addEventListener("notificationclick", (event) => {
+  const { notification, action } = event;
+  notification.close();
+  const answer = async () => {
+    const banner = await answerFromBanner(notification, action);
+    if (banner) await worker.registration.showNotification(banner.title, banner.options);
+    if (banner) await Reflect.get(worker.registration, "sync")?.register("outbox");
+    await tellPages({});
+  };
+  event.waitUntil(action ? answer() : open(notification.data?.open ?? "#/"));
+});
+
+worker.addEventListener("sync", (event) => {
+  /** @type {ExtendableEvent} */ (event).waitUntil(openOutbox().then((outbox) => outbox.flush()));
+});
+
+worker.addEventListener("pushsubscriptionchange", (event) => {
+  const renew = async () => {
+    const { api, directory } = await openOutbox();
+    await subscribe(api, directory.me.identity.deviceId, worker.registration.pushManager);
+  };
+  /** @type {ExtendableEvent} */ (event).waitUntil(renew());
+});
+
+async function pages() {
+  const all = await worker.clients.matchAll({ type: "window", includeUncontrolled: true });
+  return all.filter(({ url }) => new URL(".", url).href === HOME.href);
+}
+
+/** @param {object} news */
+async function tellPages(news) {
+  for (const page of await pages()) page.postMessage(news);
+}
+
+/** @param {string} hash */
+async function open(hash) {
+  const [page] = await pages();
+  if (!page) return worker.clients.openWindow(new URL(hash, HOME));
+  page.postMessage({ open: hash });
+  return page.focus();
+}
