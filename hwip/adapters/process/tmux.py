@@ -14,6 +14,7 @@ from attrs import evolve
 
 from hwip.adapters.process import table
 from hwip.domain.agents.panes import Pane, Presence, own_pane
+from hwip.domain.agents.sessions import inventory, name_of
 from hwip.domain.errors import Code, HwipError
 from hwip.domain.settings import setting
 from hwip.domain.text import one_line
@@ -103,8 +104,20 @@ class Tmux:
             panes = self._listed()
         except HwipError:
             return None
-        claimed = self._environ.get("TMUX_PANE")
-        return own_pane(panes, list(table.ancestors(os.getpid())), claimed)
+        return self._own(panes, self._environ.get("TMUX_PANE"))
+
+    def own_session(self) -> str | None:
+        """The name under which the listener knows the session that this process runs in."""
+        inside = self._environ.get("TMUX", "")
+        if inside and (named := setting(self._environ, "HWIP_AGENT_SESSION_NAME")):
+            return named
+        try:
+            panes = self.panes()
+        except HwipError:
+            return None
+        in_session = (p.id for p in panes if p.session_id == f"${inside.rpartition(',')[2]}")
+        pane = self._own(panes, self._environ.get("TMUX_PANE") or next(in_session, None))
+        return name_of(pane, inventory(panes)) if pane else None
 
     def presence(self) -> Presence | None:
         """Who is looking at this process's pane. None outside tmux, or if tmux does not say."""
@@ -124,6 +137,13 @@ class Tmux:
             visible=bool(uncovered and viewers),
             idle_seconds=max(time.time() - max(inputs), 0) if inputs else None,
         )
+
+    def _own(self, panes: Sequence[Pane], claimed_id: str | None) -> Pane | None:
+        # Every server has a pane %0, so an id from one server says nothing about another.
+        server = self._environ.get("TMUX", "").rsplit(",", 2)[0]
+        if server and self._socket and Path(server).resolve() != Path(self._socket).resolve():
+            claimed_id = None
+        return own_pane(panes, list(table.ancestors(os.getpid())), claimed_id)
 
     def _write(self, pane_id: str, text: str, *flags: str) -> None:
         # Only load-buffer takes any length, a final semicolon and a leading dash.

@@ -1,5 +1,6 @@
 """From a pane to the transcript of the agent in it."""
 
+import math
 import os
 import re
 import sqlite3
@@ -148,4 +149,4 @@ def _seconds(time: str) -> float:
     try:
         return datetime.fromisoformat(time).timestamp()
     except ValueError:
-        return 0
+        return math.inf

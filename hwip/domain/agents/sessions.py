@@ -1,6 +1,5 @@
 """Which tmux panes are agent sessions, and what they are called."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
@@ -8,8 +7,6 @@ from attrs import frozen
 
 from hwip.domain.agents.panes import Pane, agent_in, started_as
 from hwip.domain.agents.screen import Reading, read_screen
-from hwip.domain.text import cut, iso_time
-from hwip.domain.wire.devices import Session
 
 PREFIX = "hwip-"
 SHELL = "shell"
@@ -38,26 +35,6 @@ class LocalSession:
     def read(self, screen: str) -> Reading:
         # What an agent left on the screen says nothing once it has exited.
         return read_screen(self.kind, screen) if agent_in(self.pane) else "unknown"
-
-    def describe(self, provider: Provider, state: str | None) -> Session:
-        project, label = _project_and_label(self.pane)
-        source = "user" if provider.named_by_user else "auto"
-        return Session(
-            name=self.name,
-            attached=self.pane.attached,
-            agent_kind=self.kind,
-            project=_brief(project),
-            label=_brief(label),
-            agent_session_id=_brief(provider.session_id),
-            provider_session_name=_brief(provider.name),
-            provider_session_name_source=source if provider.name else None,
-            provider_session_handle=_brief(provider.handle),
-            state=state,
-            created_at=iso_time(self.pane.created_at),
-            last_activity_at=iso_time(self.pane.active_at),
-            run_id=str(self.pane.created_at),
-            parent_name=self.parent,
-        )
 
 
 def shared(panes: Iterable[Pane], *, opted_in: bool) -> list[Pane]:
@@ -92,17 +69,3 @@ def _sessions_in(panes: list[Pane]) -> Iterator[LocalSession]:
         leader = leaders.setdefault(0 if name.startswith(PREFIX) else pane.window, own_name)
         parent = None if leader == own_name else leader
         yield LocalSession(name=own_name, kind=kind, pane=pane, parent=parent)
-
-
-def _project_and_label(pane: Pane) -> tuple[str, str | None]:
-    if pane.project_option:
-        return pane.project_option, pane.label_option
-    if not pane.session.startswith(PREFIX):
-        return pane.cwd.rpartition("/")[2] or pane.session, None
-    project = pane.session.removeprefix(PREFIX)
-    parts = re.fullmatch(r"([^-]+)-(?!\d+$)(.+)", project)
-    return (parts[1], parts[2]) if parts else (project, None)
-
-
-def _brief(text: str | None) -> str | None:
-    return cut(text, 120) if text else None

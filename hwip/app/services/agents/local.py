@@ -1,6 +1,7 @@
 """This computer's sessions, seen through tmux and the agents' own files. No key, no network."""
 
 from hwip.domain.agents import dialects
+from hwip.domain.agents.reports import describe
 from hwip.domain.agents.results import AgentList, AgentSession, AgentTranscript
 from hwip.domain.agents.sessions import LocalSession, inventory
 from hwip.domain.agents.targets import addressable, check_is_local, target_to_read
@@ -17,7 +18,7 @@ def list_sessions(
     sessions = inventory(terminal.panes())
     screens = terminal.screens([session.pane.id for session in sessions])
     own_key = f"{device_id}:{own_name}" if own_name else None
-    listed = _describe(sessions, screens, transcripts, device_id, own_key)
+    listed = _listed(sessions, screens, transcripts, device_id, own_key)
     return AgentList(device=device_id, sessions=listed)
 
 
@@ -26,7 +27,7 @@ def read_session(
 ) -> AgentTranscript:
     check_is_local(name, device_id)
     sessions = inventory(terminal.panes())
-    target = target_to_read(name, _describe(sessions, {}, transcripts, device_id, None))
+    target = target_to_read(name, _listed(sessions, {}, transcripts, device_id, None))
     session = next(session for session in sessions if session.name == target.name)
     if not (found := transcripts.tail(session)):
         hint = "It has none until its first prompt." if session.kind in dialects.DIALECTS else ""
@@ -43,7 +44,7 @@ def read_session(
     )
 
 
-def _describe(
+def _listed(
     sessions: list[LocalSession],
     screens: dict[str, str],
     transcripts: Transcripts,
@@ -56,5 +57,5 @@ def _describe(
         reading = session.read(screens[session.pane.id])
         return "unknown" if reading == "covered" else reading
 
-    described = tuple(s.describe(transcripts.provider(s), state(s)) for s in sessions)
+    described = tuple(describe(s, transcripts.provider(s), state(s)) for s in sessions)
     return addressable([Device(device_id=device_id, agent_sessions=described)], own_key)

@@ -1,0 +1,41 @@
+"""The remote-mode marker, the shell's audit log, and the expiry of attachments."""
+
+import json
+import shutil
+from contextlib import suppress
+
+from hwip.adapters.files.paths import hwip_home, make_private_dir, state_dir
+from hwip.adapters.files.switches import ProjectState
+from hwip.domain.agents.panes import is_shell
+from hwip.domain.agents.sessions import SHELL, LocalSession
+from hwip.domain.text import iso_time, one_line
+
+_AUDIT_BYTES = 1024**2
+_KEPT_SECONDS = 24 * 3600
+
+
+class FileTrail:
+    def typing(self, session: LocalSession, text: str, now: float) -> None:
+        if session.kind != SHELL:
+            ProjectState(session.pane.cwd).mark_typed(text, now)
+            return
+        program = session.pane.current_command
+        # Any other program could be asking for a password.
+        shown = json.dumps(text, ensure_ascii=False) if is_shell(program) else f"{len(text)} chars"
+        cells = (iso_time(now), session.name, session.pane.id, "body", one_line(program), shown)
+        with suppress(OSError):
+            path = make_private_dir(state_dir()) / "shell-audit.log"
+            if path.exists() and path.stat().st_size >= _AUDIT_BYTES:
+                path.replace(f"{path}.1")
+            path.touch(mode=0o600)
+            with path.open("ab") as log:
+                log.write(("\t".join(cells) + "\n").encode())
+
+    def withheld(self, session: LocalSession, text: str, now: float) -> None:
+        ProjectState(session.pane.cwd).take_marker(text, now)
+
+    def sweep(self, now: float) -> None:
+        for folder in (hwip_home() / "attachments").glob("*"):
+            with suppress(OSError):
+                if folder.name != "lan" and now - folder.lstat().st_mtime > _KEPT_SECONDS:
+                    shutil.rmtree(folder)

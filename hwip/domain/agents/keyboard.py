@@ -1,0 +1,71 @@
+"""What may be typed, where, and how often. Enter in the wrong place approves or runs something."""
+
+import re
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from hwip.domain.agents.commands import Command
+from hwip.domain.agents.panes import Pane, agent_in, is_shell
+from hwip.domain.agents.refusals import Reason, Refusal
+from hwip.domain.agents.screen import takes_input
+from hwip.domain.agents.sessions import SHELL, LocalSession, inventory
+
+QUEUE_SECONDS = 300
+QUEUE_LENGTH = 20
+
+_PER_MINUTE = 30
+# ESC could end the paste early, and the rest are keys: Ctrl-C, Ctrl-D, backspace.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+@frozen
+class Allowance:
+    """Thirty a minute, refilled evenly."""
+
+    left: float = _PER_MINUTE
+    at: float = 0
+
+    def spend(self, now: float) -> "Allowance | None":
+        left = min(self.left + max(now - self.at, 0) * _PER_MINUTE / 60, _PER_MINUTE)
+        return Allowance(left - 1, now) if left >= 1 else None
+
+
+def typed_text(text: str, paths: Sequence[str] = ()) -> str:
+    lines = re.sub("\r\n?", "\n", "\n".join([text, *paths]))
+    return _CONTROLS.sub("", lines).strip("\n")
+
+
+def destination(command: Command, panes: Sequence[Pane]) -> LocalSession:
+    """The session that the command names, if this sender may type this into it."""
+    session = next((s for s in inventory(panes) if s.name == command.session), None)
+    if session is None:
+        shell = any(p.session == command.session and is_shell(p.current_command) for p in panes)
+        raise Refusal(Reason.SHELL_PANE if shell else Reason.UNKNOWN_SESSION)
+    if session.parent:
+        raise Refusal(Reason.SUBAGENT)
+    if session.kind == SHELL:
+        if not command.from_phone:
+            raise Refusal(Reason.SHELL_PANE, "only a phone may type into a shell")
+        # The relay sees a receipt, so its reason says nothing about the sealed text.
+        if command.has_files or _CONTROLS.search(command.text) or "\t" in command.text:
+            raise Refusal(Reason.SEALED_REJECTED, "a shell takes no files or control characters")
+    if not command.has_files and not typed_text(command.text).strip():
+        raise Refusal(Reason.SEALED_REJECTED, "it has nothing but control characters")
+    return session
+
+
+def is_ready(
+    session: LocalSession, panes: Sequence[Pane], screen: str | None, pasted: str = ""
+) -> bool:
+    """Whether Enter is safe there now. Refuses if waiting cannot make it so."""
+    identity = session.pane.id, session.pane.pid, session.pane.session
+    pane = next((p for p in panes if (p.id, p.pid, p.session) == identity and not p.dead), None)
+    if pane is None or screen is None:
+        raise Refusal(Reason.UNKNOWN_SESSION)
+    agent = agent_in(pane)
+    if session.kind == SHELL:
+        return agent is None or takes_input(agent, screen, pasted)
+    if agent != session.kind:
+        raise Refusal(Reason.SHELL_PANE, "the agent no longer reads that pane")
+    return takes_input(agent, screen, pasted)
