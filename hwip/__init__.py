@@ -14,18 +14,22 @@ __version__ = "0.1.0"
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hwip.app.blocking import BlockingClient, connect_blocking
+    from hwip.app.desk import connect_desk
     from hwip.app.library import connect
     from hwip.app.sandbox import Sandbox, sandbox
     from hwip.app.services.client.client import Client
+    from hwip.app.services.rooms.desk import Desk
     from hwip.domain.ask.answer import Answer, Chosen, Pending, TimedOut, Typed
     from hwip.domain.ask.question import Action, Question
     from hwip.domain.errors import HwipError
 else:
     _HOMES = {
         "app.blocking": ("BlockingClient", "connect_blocking"),
+        "app.desk": ("connect_desk",),
         "app.library": ("connect",),
         "app.sandbox": ("Sandbox", "sandbox"),
         "app.services.client.client": ("Client",),
+        "app.services.rooms.desk": ("Desk",),
         "domain.ask.answer": ("Answer", "Chosen", "Pending", "TimedOut", "Typed"),
         "domain.ask.question": ("Action", "Question"),
         "domain.errors": ("HwipError",),
@@ -49,6 +53,7 @@ __all__ = [
     "BlockingClient",
     "Chosen",
     "Client",
+    "Desk",
     "HwipError",
     "Pending",
     "Question",
@@ -57,5 +62,6 @@ __all__ = [
     "Typed",
     "connect",
     "connect_blocking",
+    "connect_desk",
     "sandbox",
 ]

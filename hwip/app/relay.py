@@ -24,6 +24,7 @@ from hwip.app.services.relay.buzzer import Buzzer
 from hwip.app.services.relay.core import Core, log
 from hwip.app.services.relay.files import Files
 from hwip.app.services.relay.gateway import Relay
+from hwip.app.services.relay.rooms.attach import attach_rooms
 from hwip.domain.addresses import Origin
 from hwip.domain.wire.limits import Limits
 from hwip.ports.alerts import AlertSender
@@ -124,6 +125,7 @@ def _assemble(core: Core, bus: Bus, blobs: Blobs, buzzer: Buzzer) -> Relay:
     relay, files = Relay(core, bus), Files(core, blobs)
     core.broadcast = channels.broadcast
     relay.add(*files.handlers, *AlertTargets(buzzer).handlers, *channels.HANDLERS)
+    attach_rooms(relay, files, buzzer.mention)
     return relay
 
 

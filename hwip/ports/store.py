@@ -8,6 +8,7 @@ from attrs import field, frozen
 from hwip.ports.alerts import AlertRows
 from hwip.ports.blobs import FileRows
 from hwip.ports.channels import ChannelRows
+from hwip.ports.rooms import CardRows, MessageRows, RoomRows
 from hwip.ports.rows import AccountRows, DeviceRows, InviteRows, KeyRows, PushRows, QuestionRows
 
 T = TypeVar("T")
@@ -56,6 +57,9 @@ class Tx(Protocol):
     files: FileRows
     alerts: AlertRows
     channels: ChannelRows
+    rooms: RoomRows
+    messages: MessageRows
+    cards: CardRows
 
     def publish(self, signal: Signal) -> None:
         """Send `signal` on the bus if this transaction commits."""

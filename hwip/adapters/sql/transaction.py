@@ -11,6 +11,7 @@ from hwip.adapters.sql.channels import SqlChannels
 from hwip.adapters.sql.devices import SqlDevices, SqlInvites
 from hwip.adapters.sql.files import SqlFiles
 from hwip.adapters.sql.pushes import SqlPushes, SqlQuestions
+from hwip.adapters.sql.rooms import SqlCards, SqlMessages, SqlRooms
 from hwip.adapters.sql.secrets import SqlSecrets
 from hwip.adapters.sql.statements import Sql
 from hwip.domain.errors import Code, HwipError
@@ -34,6 +35,9 @@ class SqlTx(Tx):
         self.files = SqlFiles(sql)
         self.alerts = SqlAlerts(sql)
         self.channels = SqlChannels(sql)
+        self.rooms = SqlRooms(sql)
+        self.messages = SqlMessages(sql)
+        self.cards = SqlCards(sql)
         self._effects: list[Effect] = []
 
     def publish(self, signal: Signal) -> None:

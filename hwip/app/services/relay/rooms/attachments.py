@@ -1,0 +1,126 @@
+"""Files in rooms: presign, PUT, finalize; fetching; and deleting with their message."""
+
+from attrs import evolve, frozen
+
+from hwip.app.services.relay.access import digest_of
+from hwip.app.services.relay.core import Call, Core, missing
+from hwip.app.services.relay.files import Files
+from hwip.app.services.relay.rooms.messages import Posting, erase, pass_gates
+from hwip.app.services.relay.rooms.places import enter, uid_of
+from hwip.domain.errors import Code, HwipError
+from hwip.domain.rooms import limits, names
+from hwip.domain.wire import rooms as wire
+from hwip.domain.wire.files import OPAQUE_TYPE, UploadRequest
+from hwip.domain.wire.route import Nothing, Redirect
+from hwip.ports.rooms import Upload
+from hwip.ports.rows import Key
+from hwip.ports.store import Tx
+
+FINALIZE_SECONDS = 3600
+_SWEPT_AT_ONCE = 100
+
+
+@frozen
+class Attachments:
+    core: Core
+    files: Files
+    posting: Posting
+
+    async def presign(self, call: Call, request: wire.Presign) -> wire.Presigned:
+        attachment = wire.Attachment(
+            id=self.core.new_id("att"),
+            name=names.file_name(request.name),
+            content_type=names.content_type(request.content_type),
+            size=limits.attachment_size(request.size),
+        )
+        await call.read(
+            lambda tx: pass_gates(tx, call, enter(tx, call.caller, request.cid), request)
+        )
+        # Stored as opaque bytes, so that no browser ever runs one on the relay's origin.
+        stored = UploadRequest(file_name="file", file_type=OPAQUE_TYPE, file_size=attachment.size)
+        ticket = await self.files.reserve(call.account_id, call.base_url, stored)
+        upload = Upload(
+            upload_id=attachment.id,
+            account_id=call.account_id,
+            cid=request.cid,
+            uploader_uid=uid_of(call.caller),
+            file_key=ticket.file_key,
+            attachment=attachment,
+            created_at=call.now(),
+        )
+        await call.write(lambda tx: tx.messages.save_upload(upload))
+        return wire.Presigned(
+            upload_id=upload.upload_id, upload_url=ticket.upload_url, upload_type=OPAQUE_TYPE
+        )
+
+    async def finalize(self, call: Call, request: wire.Finalize) -> wire.Message:
+        def pending(tx: Tx) -> Upload:
+            upload = limits.is_id(request.upload_id) and tx.messages.upload(request.upload_id)
+            if not upload or upload.uploader_uid != uid_of(call.caller):
+                raise missing("upload")
+            if upload.message_id or call.now() - upload.created_at > FINALIZE_SECONDS:
+                raise HwipError(Code.CONFLICT, "That upload was already posted, or has expired.")
+            return upload
+
+        def change(tx: Tx) -> wire.Message:
+            upload = pending(tx)
+            message = self.posting.append(tx, call, upload.cid, request, upload.attachment)
+            tx.messages.save_upload(evolve(upload, message_id=message.id))
+            return message
+
+        file_key = (await call.read(pending)).file_key
+        if not await self.files.is_stored(call.account_id, file_key):
+            raise HwipError(Code.CONFLICT, "The file has not been uploaded. PUT it first.")
+        await self.files.keep(call.account_id, file_key)
+        return await call.write(change)
+
+    async def describe(self, call: Call, request: wire.AttachmentRef) -> wire.Attachment:
+        upload = await call.read(lambda tx: _posted(tx, call.caller, request.attachment_id))
+        url = await self.files.link(upload.account_id, call.base_url, upload.file_key)
+        return evolve(upload.attachment, download_url=url)
+
+    async def fetch(self, call: Call, request: wire.ContentRequest) -> Redirect:
+        def look(tx: Tx) -> Upload:
+            key = tx.keys.with_digest(digest_of(request.token))
+            # Addresses get logged, so only a token that is soon worthless may travel in one.
+            if key is None or key.holder != "desk" or not key.works_at(call.now()):
+                raise HwipError(Code.UNAUTHORIZED, "this needs a desk's token in the query")
+            return _posted(tx, key, request.attachment_id)
+
+        upload = await call.read(look)
+        return Redirect(await self.files.link(upload.account_id, call.base_url, upload.file_key))
+
+    async def delete_message(self, call: Call, request: wire.MessageRef) -> Nothing:
+        def change(tx: Tx) -> Upload | None:
+            attachment = erase(tx, call, request)
+            if upload := attachment and tx.messages.upload(attachment.id):
+                # Out of everyone's reach now, and left for the sweep if the next step fails.
+                tx.messages.save_upload(evolve(upload, message_id=None, created_at=0))
+                return upload
+            return None
+
+        if upload := await call.write(change):
+            await self._discard(upload)
+        return Nothing()
+
+    async def sweep(self) -> None:
+        """Delete the files that never got a message, or lost it."""
+        before = self.core.clock.now() - 2 * FINALIZE_SECONDS
+        while loose := await self.core.store.read(
+            lambda tx: tx.messages.loose_uploads(before, _SWEPT_AT_ONCE)
+        ):
+            for upload in loose:
+                await self._discard(upload)
+
+    async def _discard(self, upload: Upload) -> None:
+        await self.files.discard(upload.account_id, upload.file_key)
+        await self.core.store.write(
+            upload.account_id, lambda tx: tx.messages.remove_upload(upload.upload_id)
+        )
+
+
+def _posted(tx: Tx, key: Key, attachment_id: str) -> Upload:
+    upload = tx.messages.upload(attachment_id)
+    enter(tx, key, upload.cid if upload and upload.message_id else None, "attachment")
+    assert upload
+    return upload

@@ -1,0 +1,96 @@
+"""The board."""
+
+from collections.abc import Callable
+
+from hwip.app.services.relay.core import Call, Handler, require
+from hwip.app.services.relay.rooms.places import Place, changed, enter
+from hwip.domain.errors import Code, HwipError
+from hwip.domain.rooms import board, limits
+from hwip.domain.rooms.board import Card
+from hwip.domain.wire import rooms as wire
+from hwip.ports.store import Tx
+
+ENDED_ON_BOARD = 50
+MAX_LISTED = 1_000
+
+
+async def read_board(call: Call, request: wire.RoomRef) -> wire.Board:
+    return await _list(call, request.cid, lambda tx: tx.cards.board(request.cid, ENDED_ON_BOARD))
+
+
+async def list_tasks(call: Call, request: wire.TaskQuery) -> wire.Board:
+    if request.all:
+        return await _list(call, request.cid, lambda tx: tx.cards.newest(request.cid, MAX_LISTED))
+    return await _list(call, request.cid, lambda tx: tx.cards.unfinished(request.cid))
+
+
+async def add_task(call: Call, request: wire.AddTask) -> wire.Task:
+    limits.window_id(request.window_id)
+    task_id = call.core.new_id("task")
+
+    def change(tx: Tx) -> wire.Task:
+        place, now = enter(tx, call.caller, request.cid), call.now()
+        unfinished = len(tx.cards.unfinished(request.cid))
+        tx.cards.add(card := board.add(task_id, request, place.member.username, now, unfinished))
+        changed(tx, place.room)
+        return card.shown(now, place.room.claim_seconds)
+
+    return await call.write(change)
+
+
+async def take_task(call: Call, request: wire.TakeTask) -> wire.Task:
+    limits.window_id(request.window_id)
+
+    def rule(card: Card, place: Place, now: float) -> Card:
+        return board.take(card, request, place.member.username, now, place.room.claim_seconds)
+
+    return await _change(call, request.cid, request.task_id, rule)
+
+
+async def advance_task(call: Call, request: wire.AdvanceTask) -> wire.Task:
+    def rule(card: Card, place: Place, now: float) -> Card:
+        return board.advance(card, request, place.member.username, now)
+
+    return await _change(call, request.cid, request.task_id, rule)
+
+
+async def release_task(call: Call, request: wire.TaskRef) -> wire.Task:
+    def rule(card: Card, place: Place, now: float) -> Card:
+        return board.release(card, place.member.username, now)
+
+    return await _change(call, request.cid, request.task_id, rule)
+
+
+async def _list(call: Call, cid: str, cards: Callable[[Tx], list[Card]]) -> wire.Board:
+    def look(tx: Tx) -> wire.Board:
+        room, now = enter(tx, call.caller, cid).room, call.now()
+        return wire.Board(tasks=tuple(card.shown(now, room.claim_seconds) for card in cards(tx)))
+
+    return await call.read(look)
+
+
+async def _change(
+    call: Call, cid: str | None, task_id: str, rule: Callable[[Card, Place, float], Card]
+) -> wire.Task:
+    require(cid is None or limits.is_id(cid), "that is not a valid cid")
+
+    def change(tx: Tx) -> wire.Task:
+        card, now = tx.cards.get(task_id), call.now()
+        place = enter(tx, call.caller, cid or (card.cid if card else None))
+        if card is None or card.cid != place.room.cid:
+            raise HwipError(Code.NOT_FOUND, "This room's board has no such card.")
+        tx.cards.replace(card := rule(card, place, now))
+        changed(tx, place.room)
+        return card.shown(now, place.room.claim_seconds)
+
+    return await call.write(change)
+
+
+HANDLERS = (
+    Handler(wire.READ_BOARD, read_board),
+    Handler(wire.LIST_TASKS, list_tasks),
+    Handler(wire.ADD_TASK, add_task),
+    Handler(wire.TAKE_TASK, take_task),
+    Handler(wire.ADVANCE_TASK, advance_task),
+    Handler(wire.RELEASE_TASK, release_task),
+)

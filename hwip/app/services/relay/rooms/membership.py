@@ -1,0 +1,156 @@
+"""Rooms, the desks in them, and how a desk logs in."""
+
+from attrs import evolve
+
+from hwip.app.services.relay.access import digest_of
+from hwip.app.services.relay.accounts import issue_key, new_secret, revoke_keys
+from hwip.app.services.relay.core import Call, Handler, missing
+from hwip.app.services.relay.rooms.places import Place, changed, enter, uid_of
+from hwip.domain.errors import Code, HwipError
+from hwip.domain.rooms import board, limits, names
+from hwip.domain.text import iso_time
+from hwip.domain.wire import rooms as wire
+from hwip.domain.wire.route import Nothing
+from hwip.ports.rooms import Member, StoredDesk, StoredRoom
+from hwip.ports.store import Tx
+
+TOKEN_SECONDS = 86_400
+MAX_ROOMS = 1_000
+MAX_MEMBERS = 100
+
+
+async def log_in(call: Call, request: wire.Login) -> wire.Token:
+    digest, core = _login_digest(request.username, request.secret), call.core
+    token, expires_at = new_secret(core, "dt"), call.now() + TOKEN_SECONDS
+
+    def find(tx: Tx) -> StoredDesk:
+        if desk := tx.rooms.desk_with_login(digest):
+            return desk
+        raise HwipError(Code.UNAUTHORIZED, "no desk has that name and secret")
+
+    def change(tx: Tx) -> None:
+        # Again, under the account's lock: the secret may just have been replaced.
+        desk = find(tx)
+        issue_key(core, tx, desk.account_id, token, "desk", desk_id=desk.uid, expires_at=expires_at)
+
+    await core.store.write((await call.read(find)).account_id, change)
+    return wire.Token(token=token, expires_at=iso_time(expires_at))
+
+
+async def who_am_i(call: Call, _: Nothing) -> wire.User:
+    uid = uid_of(call.caller)
+    desk = await call.read(lambda tx: tx.rooms.desk(uid))
+    return _user(uid, desk.username if desk else wire.PERSON)
+
+
+async def list_rooms(call: Call, _: Nothing) -> tuple[wire.Room, ...]:
+    def look(tx: Tx) -> tuple[wire.Room, ...]:
+        mine = tx.rooms.memberships(uid_of(call.caller))
+        places = [Place(room, member) for member in mine if (room := tx.rooms.get(member.cid))]
+        places.sort(key=lambda p: (p.room.last_message_at or p.room.created_at, p.room.cid))
+        return tuple(_shown(tx, place) for place in reversed(places))
+
+    return await call.read(look)
+
+
+async def read_room(call: Call, request: wire.RoomRef) -> wire.Room:
+    return await call.read(lambda tx: _shown(tx, enter(tx, call.caller, request.cid)))
+
+
+async def create_room(call: Call, request: wire.CreateRoom) -> wire.Room:
+    room = StoredRoom(
+        cid=call.core.new_id("room"),
+        account_id=call.account_id,
+        title=limits.title(request.title),
+        claim_seconds=limits.claim_seconds(request.claim_seconds),
+        created_at=call.now(),
+    )
+    person = Member(cid=room.cid, uid=call.account_id, username=wire.PERSON, read_position=0)
+
+    def change(tx: Tx) -> wire.Room:
+        if len(tx.rooms.memberships(person.uid)) >= MAX_ROOMS:
+            raise HwipError(Code.QUOTA_EXCEEDED, f"An account has at most {MAX_ROOMS:,} rooms.")
+        tx.rooms.save(room)
+        tx.rooms.save_member(person)
+        changed(tx, room)
+        return _shown(tx, Place(room, person))
+
+    return await call.write(change)
+
+
+async def add_desk(call: Call, request: wire.AddDesk) -> wire.DeskAdded:
+    name = names.desk_name(request.username)
+    digest = _login_digest(name, limits.secret(request.secret))
+    new = StoredDesk(
+        uid=call.core.new_id("desk"), account_id=call.account_id, username=name, login_digest=digest
+    )
+
+    def change(tx: Tx) -> wire.DeskAdded:
+        room = enter(tx, call.caller, request.cid).room
+        desk = tx.rooms.desk_named(call.account_id, name) or new
+        if (twin := tx.rooms.desk_with_login(digest)) and twin.uid != desk.uid:
+            raise HwipError(Code.CONFLICT, "Another account's desk has that name and secret.")
+        if moved := desk.login_digest != digest:
+            keys = tx.keys.of_account(call.account_id)
+            revoke_keys(tx, (key for key in keys if key.desk_id == desk.uid), call.now())
+        tx.rooms.save_desk(evolve(desk, login_digest=digest))
+        if not tx.rooms.member(room.cid, desk.uid):
+            if len(tx.rooms.members(room.cid)) >= MAX_MEMBERS:
+                raise HwipError(Code.QUOTA_EXCEEDED, f"A room has at most {MAX_MEMBERS} members.")
+            tx.rooms.save_member(
+                Member(cid=room.cid, uid=desk.uid, username=name, read_position=room.head)
+            )
+            changed(tx, room)
+        return wire.DeskAdded(uid=desk.uid, username=name, moved=moved)
+
+    return await call.write(change)
+
+
+async def remove_desk(call: Call, request: wire.MemberRef) -> Nothing:
+    def change(tx: Tx) -> None:
+        room = enter(tx, call.caller, request.cid).room
+        desk = tx.rooms.desk_named(call.account_id, request.username)
+        if not (member := desk and tx.rooms.member(room.cid, desk.uid)):
+            raise missing("desk in this room")
+        # While it is still a member, so that its watcher wakes and learns that it is out.
+        changed(tx, room)
+        tx.rooms.remove_member(member)
+        for card in tx.cards.unfinished(room.cid):
+            if card.owner == member.username:
+                tx.cards.replace(board.release(card, wire.PERSON, call.now()))
+
+    await call.write(change)
+    return Nothing()
+
+
+def _login_digest(username: str, secret: str) -> str:
+    return digest_of(f"{len(username)}:{username}:{secret}")
+
+
+def _user(uid: str, username: str) -> wire.User:
+    return wire.User(uid=uid, username=username, is_agent=username != wire.PERSON)
+
+
+def _shown(tx: Tx, place: Place) -> wire.Room:
+    room, position = place.room, place.member.read_position
+    users = (_user(member.uid, member.username) for member in tx.rooms.members(room.cid))
+    last_read = tx.messages.at(room.cid, position)
+    return wire.Room(
+        id=room.cid,
+        title=room.title,
+        last_message_at=iso_time(room.last_message_at) if room.last_message_at else None,
+        last_read_id=last_read.message_id if last_read else None,
+        unread=room.head - position,
+        members=tuple(sorted(users, key=lambda user: (user.is_agent, user.username))),
+    )
+
+
+HANDLERS = (
+    Handler(wire.LOG_IN, log_in),
+    Handler(wire.WHO_AM_I, who_am_i),
+    Handler(wire.LIST_ROOMS, list_rooms),
+    Handler(wire.READ_ROOM, read_room),
+    Handler(wire.CREATE_ROOM, create_room),
+    Handler(wire.ADD_DESK, add_desk),
+    Handler(wire.REMOVE_DESK, remove_desk),
+)

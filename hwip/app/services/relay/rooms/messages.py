@@ -1,0 +1,160 @@
+"""Reading a room, and the one way to add to it."""
+
+import math
+from collections.abc import Callable
+
+from attrs import evolve, frozen
+
+from hwip.app.services.relay.core import Call, Handler, missing
+from hwip.app.services.relay.rooms.places import Place, changed, enter
+from hwip.domain.errors import Code, HwipError
+from hwip.domain.gates import rooms as gates
+from hwip.domain.rooms import limits, names
+from hwip.domain.text import iso_time
+from hwip.domain.wire import rooms as wire
+from hwip.domain.wire.route import Nothing
+from hwip.ports.rooms import StoredMessage, Voice
+from hwip.ports.store import Tx
+
+
+@frozen
+class Posting:
+    mention: Callable[[str, str], None]
+    """Alerts an account's phones to a room."""
+
+    async def post_text(self, call: Call, request: wire.PostText) -> wire.Message:
+        limits.body(request.body)
+        return await call.write(lambda tx: self.append(tx, call, request.cid, request, None))
+
+    def append(
+        self, tx: Tx, call: Call, cid: str, draft: wire.Draft, attachment: wire.Attachment | None
+    ) -> wire.Message:
+        place, now = enter(tx, call.caller, cid), call.now()
+        room, member = place.room, place.member
+        caught_up = pass_gates(tx, call, place, draft)
+        message = StoredMessage(
+            cid=cid,
+            position=room.head + 1,
+            message_id=call.core.new_id("msg"),
+            sender_uid=member.uid,
+            sender=member.username,
+            window_id=draft.window.id if draft.window else None,
+            body=draft.body,
+            reply_to=draft.reply_to,
+            attachment=attachment,
+            created_at=now,
+        )
+        tx.messages.save(message)
+        tx.rooms.save(evolve(room, head=message.position, last_message_at=now))
+        if caught_up or member.read_position == room.head:
+            tx.rooms.save_member(evolve(member, read_position=message.position))
+        changed(tx, room)
+        if member.username != wire.PERSON and names.mentions(draft.body, wire.PERSON):
+            tx.after_commit(lambda: self.mention(room.account_id, cid))
+        return _shown(message)
+
+
+def pass_gates(tx: Tx, call: Call, place: Place, draft: wire.Draft) -> bool:
+    """Refuse `draft`, or say whether its sender has seen all that others wrote."""
+    limits.caption(draft.body)
+    # An agent can read a computer's key, but not a phone's.
+    if call.caller.holder != "phone":
+        gates.require_plain_text(draft.body)
+    cid, window = place.room.cid, draft.window
+    if draft.reply_to is not None:
+        _named(tx, cid, draft.reply_to, "reply_to")
+    seen = _named(tx, cid, draft.last_seen_id, "last_seen_id").position if draft.last_seen_id else 0
+    limits.window_id(window.id if window else None)
+    voice = Voice(
+        uid=place.member.uid,
+        window_id=window.id if window else "",
+        opened_at=call.now() - window.age_seconds if window else math.inf,
+    )
+    unseen = tx.messages.unseen(cid, seen, voice, gates.MAX_UNSEEN_SHOWN + 1)
+    gates.require_caught_up([_shown(message) for message in unseen], force=draft.force)
+    return not unseen
+
+
+async def list_messages(call: Call, request: wire.MessageQuery) -> wire.MessagePage:
+    cid, limit, deleted = request.cid, limits.page(request.limit), bool(request.with_deleted)
+    if request.before and request.after:
+        raise HwipError(Code.INVALID_INPUT, "Give before or after, not both.")
+
+    def look(tx: Tx) -> wire.MessagePage:
+        room = enter(tx, call.caller, cid).room
+        if after := request.after:
+            start = 0 if after == "start" else _named(tx, cid, after, "after").position
+            found = tx.messages.after(cid, start, limit + 1, deleted)
+            page = found[:limit][::-1]
+        else:
+            before = request.before
+            end = _named(tx, cid, before, "before").position if before else room.head + 1
+            found = tx.messages.before(cid, end, limit + 1, deleted)
+            page = found[:limit]
+        return wire.MessagePage(messages=tuple(map(_shown, page)), has_more=len(found) > limit)
+
+    return await call.read(look)
+
+
+async def read_message(call: Call, request: wire.MessageRef) -> wire.Message:
+    return await call.read(lambda tx: _shown(_find(tx, call, request)[1]))
+
+
+async def mark_read(call: Call, request: wire.MessageRef) -> Nothing:
+    def change(tx: Tx) -> None:
+        place, message = _find(tx, call, request)
+        if message.position > place.member.read_position:
+            tx.rooms.save_member(evolve(place.member, read_position=message.position))
+
+    if not limits.is_id(request.message_id):
+        raise missing("message")
+    await call.write(change)
+    return Nothing()
+
+
+def erase(tx: Tx, call: Call, request: wire.MessageRef) -> wire.Attachment | None:
+    """Returns the message's file. The mark that stays keeps replies and cursors valid."""
+    place, message = _find(tx, call, request)
+    if place.member.username not in (wire.PERSON, message.sender):
+        raise HwipError(Code.FORBIDDEN, "A desk deletes only its own messages.")
+    tx.messages.save(evolve(message, deleted=True, body="", attachment=None))
+    changed(tx, place.room)
+    return message.attachment
+
+
+def _find(tx: Tx, call: Call, request: wire.MessageRef) -> tuple[Place, StoredMessage]:
+    place = enter(tx, call.caller, request.cid)
+    if message := tx.messages.get(request.cid, request.message_id):
+        return place, message
+    raise missing("message")
+
+
+def _named(tx: Tx, cid: str, message_id: str, argument: str) -> StoredMessage:
+    if limits.is_id(message_id) and (message := tx.messages.get(cid, message_id)):
+        return message
+    raise HwipError(
+        Code.INVALID_INPUT,
+        f"{argument} is not a message of this room. Read the room, and use one of its ids.",
+    )
+
+
+def _shown(message: StoredMessage) -> wire.Message:
+    return wire.Message(
+        id=message.message_id,
+        sender=message.sender,
+        sender_uid=message.sender_uid,
+        is_agent=message.sender != wire.PERSON,
+        type=names.message_type(message.attachment.content_type if message.attachment else None),
+        body=message.body,
+        reply_to=message.reply_to,
+        attachment=message.attachment,
+        deleted=message.deleted,
+        created_at=iso_time(message.created_at),
+    )
+
+
+HANDLERS = (
+    Handler(wire.LIST_MESSAGES, list_messages),
+    Handler(wire.READ_MESSAGE, read_message),
+    Handler(wire.MARK_READ, mark_read),
+)

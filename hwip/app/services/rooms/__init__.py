@@ -1,0 +1,1 @@
+"""A seat in work rooms. The relay's side is in `relay`."""

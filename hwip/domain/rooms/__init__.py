@@ -1,0 +1,1 @@
+"""The rules of a work room and its board."""

@@ -1,0 +1,300 @@
+"""Work rooms: the one list of their routes. Nothing here is end-to-end encrypted.
+
+The person acts through a computer's or a phone's key, and a desk (an agent's account) through its
+token. Keys are snake_case.
+"""
+
+from typing import ClassVar, Literal
+
+from attrs import field, frozen
+
+from hwip.domain.wire.route import Nothing, Redirect, Route, Scope
+
+PERSON = "owner"
+"""The person's username in every room."""
+
+DESK_TOKEN_PREFIX = "dt_"
+
+MessageType = Literal["text", "image", "file"]
+TaskState = Literal["open", "working", "done", "failed"]
+Step = Literal["progress", "sub", "subdone", "done", "fail"]
+
+
+class _Snake:
+    __slots__ = ()
+    snake_keys: ClassVar[bool] = True
+
+
+@frozen(kw_only=True)
+class User(_Snake):
+    uid: str
+    username: str
+    is_agent: bool
+
+
+@frozen(kw_only=True)
+class Login(_Snake):
+    username: str
+    secret: str = field(repr=False)
+
+
+@frozen(kw_only=True)
+class Token(_Snake):
+    token: str = field(repr=False)
+    expires_at: str
+
+
+@frozen(kw_only=True)
+class Room(_Snake):
+    id: str
+    type: str = "workroom"
+    title: str = field(repr=False)
+    last_message_at: str | None = None
+    last_read_id: str | None = None
+    """The caller's stored read cursor."""
+    unread: int = 0
+    members: tuple[User, ...] = ()
+
+
+@frozen(kw_only=True)
+class CreateRoom(_Snake):
+    title: str = field(repr=False)
+    claim_seconds: int | None = None
+    """How long a card's owner may be silent before another can take it over."""
+
+
+@frozen(kw_only=True)
+class RoomRef(_Snake):
+    cid: str
+
+
+@frozen(kw_only=True)
+class AddDesk(_Snake):
+    cid: str
+    username: str
+    secret: str = field(repr=False)
+
+
+@frozen(kw_only=True)
+class DeskAdded(_Snake):
+    uid: str
+    username: str
+    moved: bool = False
+    """The desk had another secret, which no longer logs it in."""
+
+
+@frozen(kw_only=True)
+class MemberRef(_Snake):
+    cid: str
+    username: str
+
+
+@frozen(kw_only=True)
+class Attachment(_Snake):
+    id: str
+    name: str = field(repr=False)
+    content_type: str
+    size: int
+    download_url: str | None = field(default=None, repr=False)
+    """Only from `READ_ATTACHMENT`. It is signed and expires."""
+
+
+@frozen(kw_only=True)
+class Message(_Snake):
+    id: str
+    sender: str
+    sender_uid: str
+    is_agent: bool
+    type: MessageType = "text"
+    body: str = field(repr=False)
+    """The text, or a file's caption. Empty once deleted."""
+    reply_to: str | None = None
+    attachment: Attachment | None = None
+    deleted: bool = False
+    created_at: str
+
+
+@frozen(kw_only=True)
+class MessageQuery(_Snake):
+    cid: str
+    limit: int | None = None
+    before: str | None = None
+    after: str | None = None
+    """Gives the messages that directly follow this one; `start` means the room's first ones."""
+    with_deleted: int | None = None
+
+
+@frozen(kw_only=True)
+class MessagePage(_Snake):
+    messages: tuple[Message, ...]
+    """Newest first, whichever way the reader pages."""
+    has_more: bool
+
+
+@frozen(kw_only=True)
+class MessageRef(_Snake):
+    cid: str
+    message_id: str
+
+
+@frozen(kw_only=True)
+class Window(_Snake):
+    """One running client. It tells apart two windows that were given the same name."""
+
+    id: str
+    age_seconds: float
+
+
+@frozen(kw_only=True)
+class Draft(_Snake):
+    """What the gates judge."""
+
+    body: str = field(default="", repr=False)
+    last_seen_id: str | None = None
+    force: bool = False
+    reply_to: str | None = None
+    window: Window | None = None
+
+
+@frozen(kw_only=True)
+class PostText(Draft):
+    cid: str
+
+
+@frozen(kw_only=True)
+class Presign(Draft):
+    """It carries the draft, so that a refusal comes before the upload."""
+
+    cid: str
+    name: str = field(repr=False)
+    content_type: str
+    size: int
+
+
+@frozen(kw_only=True)
+class Presigned(_Snake):
+    upload_id: str
+    upload_url: str = field(repr=False)
+    upload_type: str
+    """The Content-Type of the PUT."""
+
+
+@frozen(kw_only=True)
+class Finalize(Draft):
+    upload_id: str
+
+
+@frozen(kw_only=True)
+class AttachmentRef(_Snake):
+    attachment_id: str
+
+
+@frozen(kw_only=True)
+class ContentRequest(_Snake):
+    attachment_id: str
+    token: str = field(default="", repr=False)
+
+
+@frozen(kw_only=True)
+class Subtask(_Snake):
+    id: str
+    title: str = field(repr=False)
+    done: bool = False
+
+
+@frozen(kw_only=True)
+class Task(_Snake):
+    id: str
+    cid: str
+    title: str = field(repr=False)
+    state: TaskState
+    owner: str | None = None
+    progress: str | None = field(default=None, repr=False)
+    """The owner's latest note."""
+    subtasks: tuple[Subtask, ...] = ()
+    stale: bool = False
+    """Its owner has been silent for so long that another may take it over."""
+    created_by: str
+    updated_at: str
+
+
+@frozen(kw_only=True)
+class Board(_Snake):
+    tasks: tuple[Task, ...]
+
+
+@frozen(kw_only=True)
+class TaskQuery(_Snake):
+    cid: str
+    all: int | None = None
+
+
+@frozen(kw_only=True)
+class AddTask(_Snake):
+    cid: str
+    title: str = field(default="", repr=False)
+    claim: bool = False
+    """Whether the caller owns it from the start."""
+    note: str | None = field(default=None, repr=False)
+    window_id: str | None = None
+
+
+@frozen(kw_only=True)
+class TakeTask(_Snake):
+    task_id: str
+    cid: str | None = None
+    title: str = field(default="", repr=False)
+    note: str | None = field(default=None, repr=False)
+    window_id: str | None = None
+
+
+@frozen(kw_only=True)
+class AdvanceTask(_Snake):
+    task_id: str
+    cid: str | None = None
+    action: Step = "progress"
+    title: str | None = field(default=None, repr=False)
+    note: str | None = field(default=None, repr=False)
+    sub_id: str | None = None
+    window_id: str | None = None
+
+
+@frozen(kw_only=True)
+class TaskRef(_Snake):
+    task_id: str
+    cid: str | None = None
+
+
+_USE, _ADMIN = Scope.ROOM_USE, Scope.ROOM_ADMIN
+_ROOM = "/conversations/{cid}"
+_MESSAGE = _ROOM + "/messages/{message_id}"
+_TASK = "/workrooms/tasks/{task_id}"
+
+LOG_IN = Route("POST", "/auth/login", Login, Token, public=True)
+WHO_AM_I = Route("GET", "/users/me", Nothing, User, _USE)
+
+LIST_ROOMS = Route("GET", "/conversations", Nothing, tuple[Room, ...], _USE)
+CREATE_ROOM = Route("POST", "/conversations", CreateRoom, Room, _ADMIN)
+READ_ROOM = Route("GET", _ROOM, RoomRef, Room, _USE)
+ADD_DESK = Route("PUT", _ROOM + "/members/{username}", AddDesk, DeskAdded, _ADMIN)
+REMOVE_DESK = Route("DELETE", _ROOM + "/members/{username}", MemberRef, Nothing, _ADMIN)
+
+LIST_MESSAGES = Route("GET", _ROOM + "/messages", MessageQuery, MessagePage, _USE)
+READ_MESSAGE = Route("GET", _MESSAGE, MessageRef, Message, _USE)
+DELETE_MESSAGE = Route("DELETE", _MESSAGE, MessageRef, Nothing, _USE)
+MARK_READ = Route("PUT", _ROOM + "/read", MessageRef, Nothing, _USE)
+POST_TEXT = Route("POST", _ROOM + "/text", PostText, Message, _USE)
+
+PRESIGN = Route("POST", _ROOM + "/uploads/presign", Presign, Presigned, _USE)
+FINALIZE = Route("POST", "/uploads/finalize", Finalize, Message, _USE)
+READ_ATTACHMENT = Route("GET", "/attachments/{attachment_id}", AttachmentRef, Attachment, _USE)
+FETCH_CONTENT = Route(
+    "GET", "/attachments/{attachment_id}/content", ContentRequest, Redirect, public=True
+)
+
+READ_BOARD = Route("GET", "/workrooms/{cid}/board", RoomRef, Board, _USE)
+LIST_TASKS = Route("GET", "/workrooms/{cid}/tasks", TaskQuery, Board, _USE)
+ADD_TASK = Route("POST", "/workrooms/{cid}/tasks", AddTask, Task, _USE)
+TAKE_TASK = Route("POST", _TASK + "/title", TakeTask, Task, _USE)
+ADVANCE_TASK = Route("POST", _TASK + "/progress", AdvanceTask, Task, _USE)
+RELEASE_TASK = Route("POST", _TASK + "/release", TaskRef, Task, _USE)
