@@ -11,7 +11,7 @@ def hwip() -> None:
 
         sys.exit(hook(arguments))
 
-    _collect_seldom()
+    _start_faster()
     from hwip.app.cli.main import main
 
     sys.exit(main(arguments))
@@ -23,14 +23,16 @@ def hwip_mcp() -> None:
 
 
 def hoop_mcp() -> None:
-    _collect_seldom()
+    _start_faster()
     from hwip.app.cli.hoop import main
     from hwip.app.cli.main import execute
 
     sys.exit(execute(main, "hoop-mcp", sys.argv[1:]))
 
 
-def _collect_seldom() -> None:
+def _start_faster() -> None:
     # Imports make many objects and no garbage. At the default of 700, looking for some takes a
     # tenth of the start.
     gc.set_threshold(50_000)
+    # httpx imports its own command line, and with it rich and pygments, unless that import fails.
+    sys.modules["httpx._main"] = None  # type: ignore[assignment]

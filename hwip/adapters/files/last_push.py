@@ -34,7 +34,7 @@ def record_push() -> Iterator[None]:
         by_status = (
             "rate-limit" if status == 429 else "server" if (status or 0) >= 500 else "client"
         )
-        kind = _KINDS.get(error.code, by_status)
+        kind = _KINDS.get(str(error.details.get("cause"))) or _KINDS.get(error.code, by_status)
         record = {
             "v": 1,
             "at": iso_time(time.time()),

@@ -85,18 +85,19 @@ def ask(
         frame.emit(
             _unanswered("cancelled") if error.code == Code.CANCELLED else _unanswered("error") | why
         )
-        sys.exit(1)
+        raise click.exceptions.Exit(1) from None
     except frame.Stopped:
         frame.emit(_unanswered("cancelled"))
         raise
 
     if isinstance(answer, TimedOut):
         frame.emit(_unanswered("timeout") | ({"warn": answer.notice} if answer.notice else {}))
-        sys.exit(1)
+        raise click.exceptions.Exit(1)
     frame.emit(
         {"answered": True} | {key: v for key, v in answer.as_json().items() if key != "timedOut"}
     )
-    sys.exit(0 if expect is None or answer.chose(expect) else 1)
+    if expect is not None and not answer.chose(expect):
+        raise click.exceptions.Exit(1)
 
 
 def _ask(question: Question, hook: str | None, api_key: str | None) -> Answer:

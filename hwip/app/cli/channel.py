@@ -58,6 +58,14 @@ def unsubscribe(channel_id: str) -> None:
     frame.show({"channelId": channel_id}, f"Unsubscribed from {channel_id}")
 
 
+@channel.command()
+@click.argument("channel_id", metavar="ID")
+def delete(channel_id: str) -> None:
+    """Remove a channel of yours, for all its subscribers."""
+    _call(channels.DELETE_CHANNEL, channels.ChannelRef(channel_id=channel_id))
+    frame.show({"channelId": channel_id}, f"Deleted {channel_id}")
+
+
 def _call(route: Route[In, Out], request: In) -> Out:
     from hwip.adapters.http.api import open_http_api
 

@@ -122,7 +122,8 @@ def report(error: HwipError, *, as_json: bool) -> int:
         emit(head | error.details, err=True)
     else:
         say(f"Error: {message}\n{suggestion}", err=True)
-    return _EXIT_CODES.get(error.code, 1)
+    # A send that could not be sealed because the key was refused is still a refused key.
+    return _EXIT_CODES.get(str(error.details.get("cause", error.code)), 1)
 
 
 def run(work: Callable[..., Awaitable[T]], *arguments: object) -> T:

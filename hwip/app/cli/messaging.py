@@ -1,5 +1,6 @@
 """What the commands that reach the phone share."""
 
+import os
 import sys
 from collections.abc import Awaitable, Callable
 from pathlib import Path
@@ -10,6 +11,7 @@ import click
 from hwip.app.cli import frame
 from hwip.app.program import runnable
 from hwip.domain.errors import Code, HwipError
+from hwip.domain.settings import setting
 
 if TYPE_CHECKING:
     from hwip.app.services.client.client import Client
@@ -40,7 +42,7 @@ def with_client(
         # A changed key is reported once, so a script's log must not use that up.
         async with client_for(
             evolve(config, target_device_id=None),
-            session_id=session_id,
+            session_id=session_id or setting(os.environ, "HWIP_SESSION_ID") or "",
             directory=directory,
             shows_notices=sys.stderr.isatty(),
         ) as client:

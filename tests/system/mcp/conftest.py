@@ -1,0 +1,1 @@
+from tests.support.shared_home import phone, shared_home  # noqa: F401
