@@ -62,9 +62,10 @@ def running_s3(directory):
         "-master.peers=none",
         *(f"-{name}={port}" for name, port in ports.items()),
     ]
+    env = {"HOME": str(directory)}
     log = directory / "weed.log"
     with log.open("wb") as output:
-        process = subprocess.Popen(command, cwd=directory, stdout=output, stderr=output)
+        process = subprocess.Popen(command, cwd=directory, env=env, stdout=output, stderr=output)
     try:
         server = S3(f"http://127.0.0.1:{ports['s3.port']}")
         _wait_until_writable(server, process, log)
@@ -107,7 +108,8 @@ def _wait_until_writable(server, process, log):
     deadline = time.monotonic() + 90
     while process.poll() is None and time.monotonic() < deadline:
         try:
-            # An administrator's first write makes the bucket.
+            # An administrator's first write makes the bucket. The second waits for the warm-up.
+            store.put("ready", b"ready" * 1000)
             store.put("ready", b"ready" * 1000)
             return
         except (BaseError, FileNotFoundError):

@@ -1,5 +1,7 @@
 """Stored files, and the envelope fields that seal them and their messages."""
 
+import re
+
 from attrs import frozen
 
 from hwip.domain.wire.route import Route, Scope
@@ -7,6 +9,8 @@ from hwip.domain.wire.route import Route, Scope
 MAX_FILE_BYTES = 1024**3
 MAX_FILES_PER_PUSH = 5
 OPAQUE_TYPE = "application/octet-stream"
+
+_RELAYS_LINK = re.compile(r"/v1(/blobs/file_[A-Za-z0-9._]+)\Z")
 
 
 @frozen(kw_only=True)
@@ -48,6 +52,15 @@ class FileKey:
 @frozen(kw_only=True)
 class DownloadTicket:
     download_url: str
+
+
+def transfer_url(url: str, base_url: str) -> str:
+    """Where to use a signed link. One of our relay's goes the way that the API is reached.
+
+    Behind a proxy that adds no headers, the relay cannot know the address that its caller used.
+    """
+    found = _RELAYS_LINK.search(url)
+    return base_url + found[1] if found else url
 
 
 REQUEST_UPLOAD = Route(

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from hwip.domain.errors import HwipError
 from hwip.domain.storage import LINK_SECONDS, MIB, admit_upload, read_link, sign_link
-from hwip.domain.wire.files import OPAQUE_TYPE, UploadRequest
+from hwip.domain.wire.files import OPAQUE_TYPE, UploadRequest, transfer_url
 
 SECRET, NOW = b"s" * 32, 1_800_000_000.0
 LINK = sign_link(SECRET, "GET", "file_a", NOW)
@@ -73,3 +73,9 @@ def test_a_link_is_good_for_nothing_else(use):
 def test_any_other_text_is_refused_as_a_link(token):
     with pytest.raises(HwipError, match="not signed"):
         read_link(SECRET, "GET", token, NOW)
+
+
+def test_a_relays_link_follows_the_api_through_a_proxy_and_any_other_is_left_alone():
+    base, hosted = "https://example.com/x/v1", "https://store.example/v1/blobs/a?X-Signature=1"
+    assert transfer_url(f"http://127.0.0.1:4947/v1/blobs/{LINK}", base) == f"{base}/blobs/{LINK}"
+    assert transfer_url(hosted, base) == hosted
