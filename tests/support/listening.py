@@ -1,0 +1,138 @@
+"""A listener on a relay in memory, with a fake terminal."""
+
+from contextlib import asynccontextmanager
+
+import anyio
+from attrs import define, evolve, field
+
+from hwip.adapters.files.trail import FileTrail
+from hwip.app.services.agents.listener import Listener
+from hwip.app.services.agents.lookout import Lookout
+from hwip.app.services.parcels import Parcel, upload
+from hwip.domain.gates.sending import Audience
+from hwip.domain.sealing.message import CommandLabel, Message
+from hwip.domain.wire.devices import LIST_DEVICES
+from hwip.domain.wire.pushes import COMMAND, READ_PUSH, SEND_PUSH, PushRef, Send
+from hwip.domain.wire.route import Nothing
+from hwip.ports.files import Content
+from tests.support.panes import FakeTerminal, FakeTranscripts, pane
+from tests.support.world import paired_account
+
+
+async def inline(work):
+    return work()
+
+
+def as_hosted(route, reply):
+    """A `rewrite_reply` that hides what our relay offers beyond the hosted service."""
+    return evolve(reply, features=()) if route is LIST_DEVICES else reply
+
+
+@define
+class Desk:
+    """The account's first computer, where the agent `hwip-api` runs in pane %1."""
+
+    account: object
+    terminal: FakeTerminal = field(factory=FakeTerminal)
+    opted_in: bool = False
+    number: int = 0
+    scope: anyio.CancelScope | None = None
+
+    @property
+    def clock(self):
+        return self.account.clock
+
+    @property
+    def api(self):
+        return self.account.computer.api
+
+    @property
+    def typed(self):
+        return [keys for _, keys in self.terminal.keys]
+
+    def listener(self):
+        lookout = Lookout(
+            terminal=self.terminal, transcripts=FakeTranscripts(), opted_in=lambda: self.opted_in
+        )
+        return Listener(
+            courier=self.account.computer,
+            files=self.account.world.files,
+            lookout=lookout,
+            trail=FileTrail(),
+            offload=inline,
+        )
+
+    async def start(self):
+        async def run():
+            with anyio.CancelScope() as self.scope:
+                await self.listener().run()
+
+        self.account.world.tasks.start_soon(run)
+        await self.clock.settle()
+
+    async def stop(self):
+        self.scope.cancel()
+        await self.clock.settle()
+
+    async def listed(self):
+        listing = await self.account.handset.api.call(LIST_DEVICES, Nothing())
+        return next(d for d in listing.data if d.device_id == self.account.computer.device_id)
+
+    async def states(self):
+        return {
+            session.name: session.state for session in (await self.listed()).agent_sessions or ()
+        }
+
+    async def seal(
+        self, text="hello", session="hwip-api", *, by=None, files=(), label=(), **fields
+    ):
+        """A command from the phone, or from the courier `by`, that is yet to be posted."""
+        sender, target = by or self.account.handset, self.account.computer
+        circle = await sender.survey()
+        recipients = {target.device_id: target.keys.keys.sealing.public}
+        audience = Audience(recipients=recipients, all_ours=True)
+        parcels = [Parcel(name, "image/png", Content(data)) for name, data in dict(files).items()]
+        stored = [await upload(sender, circle, audience, parcel) for parcel in parcels]
+        self.number = max(self.number + 1, int(self.clock.now() * 1000))
+        usual = {
+            "n": self.number,
+            "session": session,
+            "device": target.device_id,
+            "from_": sender.device_id,
+        }
+        metas = tuple(meta for _, meta in stored) or None
+        message = Message(body=text, cmd=CommandLabel(**usual | dict(label)), files=metas, **fields)
+        envelope = sender.seal(circle, message, recipients).envelope
+        return Send(
+            type=COMMAND,
+            target_device_id=target.device_id,
+            agent_session_name=session,
+            files=tuple(reference for reference, _ in stored) or None,
+            is_encrypted=True,
+            body=envelope.body,
+            sender_public_key=envelope.sender_public_key,
+            device_key_map=envelope.device_key_map,
+        )
+
+    async def post(self, push, by=None, wait=0.5):
+        sent = await (by or self.account.handset).api.call(SEND_PUSH, push)
+        await self.clock.advance(wait)
+        return sent.push_id
+
+    async def send(self, *arguments, by=None, wait=0.5, **options):
+        return await self.post(await self.seal(*arguments, by=by, **options), by, wait)
+
+    async def receipt(self, push_id):
+        """As `typed`, or `refused shell_pane`."""
+        receipt = (await self.account.handset.api.call(READ_PUSH, PushRef(push_id=push_id))).receipt
+        return receipt and f"{receipt.delivery} {receipt.reason or ''}".strip()
+
+
+@asynccontextmanager
+async def open_desk(*, listening=True):
+    async with paired_account() as account:
+        desk = Desk(account)
+        desk.terminal.add(pane())
+        if listening:
+            await desk.start()
+        yield desk
