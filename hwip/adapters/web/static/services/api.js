@@ -42,6 +42,16 @@ export class Api {
   }
 
   /**
+   * An upload or download URL, on the address by which this device reaches the relay. Behind a
+   * proxy that forwards no headers, the relay does not know that address.
+   * @param {string} url
+   */
+  transferUrl(url) {
+    const blob = /\/v1(\/blobs\/file_[\w.]+)$/.exec(url);
+    return blob ? this.base + blob[1] : url;
+  }
+
+  /**
    * @param {"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} method
    * @param {string} target
    * @param {object} [body]

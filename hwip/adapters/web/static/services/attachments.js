@@ -39,7 +39,8 @@ export function attachmentsOf({ push, content, message, refusal, own }, { api, m
       const ref = content.files ? refs.find(({ iv }) => iv === meta.iv) : refs[index];
       if (!ref) throw new Failure("file.gone");
       const { downloadUrl } = await api.call("GET", path`/files/${ref.fileKey}`).catch(gone);
-      const stored = await download(downloadUrl, mostStored(meta.size), onProgress).catch(gone);
+      const url = api.transferUrl(downloadUrl);
+      const stored = await download(url, mostStored(meta.size), onProgress).catch(gone);
       if (!message) return stored;
       const key = await failingAs("file.damaged", () =>
         unwrap(ref.deviceKeyMap ?? {}, message.senderKey, me),
@@ -59,7 +60,7 @@ export function roomAttachment({ id, name, content_type: type, size }, api) {
     ...{ id, name: safeName(name), type, size },
     async fetch(onProgress) {
       const found = await api.call("GET", path`/attachments/${id}`).catch(gone);
-      return download(found.download_url, size, onProgress).catch(gone);
+      return download(api.transferUrl(found.download_url), size, onProgress).catch(gone);
     },
   };
 }

@@ -82,7 +82,7 @@ export class Rooms {
     const slot = await this.api.call("POST", path`/conversations/${cid}/uploads/presign`, {
       ...{ ...draft, ...about, size: file.size },
     });
-    await upload(slot.upload_url, file, slot.upload_type);
+    await upload(this.api.transferUrl(slot.upload_url), file, slot.upload_type);
     return this.api.call("POST", "/uploads/finalize", { ...draft, upload_id: slot.upload_id });
   }
 

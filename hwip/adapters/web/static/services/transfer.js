@@ -22,7 +22,7 @@ export async function uploadSealed(api, { iv, deviceKeyMap, bytes }) {
   const hidden = { fileName: "file", fileType: OPAQUE_TYPE };
   const asked = { ...hidden, fileSize: bytes.length };
   const { fileKey, uploadUrl } = await api.call("POST", "/files/upload-request", asked);
-  await upload(uploadUrl, new Blob([bytes]), OPAQUE_TYPE);
+  await upload(api.transferUrl(uploadUrl), new Blob([bytes]), OPAQUE_TYPE);
   return { fileKey, ...hidden, fileSize: bytes.length - TAG_BYTES, iv, deviceKeyMap };
 }
 
