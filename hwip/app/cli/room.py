@@ -46,7 +46,9 @@ def room() -> None:
 )
 def create(title: str, claim_timeout: int | None) -> None:
     """Create a room."""
-    made = _call(wire.CREATE_ROOM, wire.CreateRoom(title=title, claim_seconds=claim_timeout))
+    made = _call(
+        wire.CREATE_ROOM, wire.CreateRoom(title=limits.title(title), claim_seconds=claim_timeout)
+    )
     step = runnable(f"Add an agent with `hwip room add-agent nova_desk --room {made.id}`.")
     frame.show({"cid": made.id}, f"Created {made.id}: {made.title}\n{step}")
 

@@ -106,8 +106,6 @@ async def mark_read(call: Call, request: wire.MessageRef) -> Nothing:
         if message.position > place.member.read_position:
             tx.rooms.save_member(evolve(place.member, read_position=message.position))
 
-    if not limits.is_id(request.message_id):
-        raise missing("message")
     await call.write(change)
     return Nothing()
 
@@ -124,7 +122,9 @@ def erase(tx: Tx, call: Call, request: wire.MessageRef) -> wire.Attachment | Non
 
 def _find(tx: Tx, call: Call, request: wire.MessageRef) -> tuple[Place, StoredMessage]:
     place = enter(tx, call.caller, request.cid)
-    if message := tx.messages.get(request.cid, request.message_id):
+    if limits.is_id(request.message_id) and (
+        message := tx.messages.get(request.cid, request.message_id)
+    ):
         return place, message
     raise missing("message")
 
