@@ -1,5 +1,6 @@
 """The three commands. Each imports only what it will run: hooks start on every tool call."""
 
+import atexit
 import gc
 import sys
 
@@ -32,7 +33,8 @@ def hoop_mcp() -> None:
 
 def _start_faster() -> None:
     # Imports make many objects and no garbage. At the default of 700, looking for some takes a
-    # tenth of the start.
+    # tenth of the start, and the last look, at exit, as much again.
     gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     # httpx imports its own command line, and with it rich and pygments, unless that import fails.
     sys.modules["httpx._main"] = None  # type: ignore[assignment]

@@ -3,9 +3,10 @@
 import os
 import sys
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any
 
+import anyio
 from mcp.server import Server
 
 from hwip import __version__
@@ -18,7 +19,6 @@ from hwip.adapters.mcp.patience import call_limit
 from hwip.adapters.mcp.stdio import serve_stdio
 from hwip.adapters.mcp.tools import catalogue
 from hwip.adapters.process.clock import SystemClock
-from hwip.app.library import client_for
 from hwip.app.program import runnable
 from hwip.domain.config import Config
 from hwip.domain.errors import HwipError
@@ -36,10 +36,25 @@ async def _open_server(config: Config, limit: float | None) -> AsyncIterator[Ser
     session_id = identity.session_id(directory)
     identity.hand_off_session(directory, session_id)
     await _greet(config)
-    async with client_for(
-        config, project=project_name(directory), directory=directory, session_id=session_id
-    ) as client:
-        line = Line(client, SystemClock(), limit)
+    opened: list[Line] = []
+    opening = anyio.Lock()
+    async with AsyncExitStack() as stack:
+
+        async def line() -> Line:
+            # Every agent session starts this server, and most never call it.
+            from hwip.app.library import client_for
+
+            async with opening:
+                if not opened:
+                    name = project_name(directory)
+                    client = client_for(
+                        config, project=name, directory=directory, session_id=session_id
+                    )
+                    opened.append(
+                        Line(await stack.enter_async_context(client), SystemClock(), limit)
+                    )
+            return opened[0]
+
         yield catalogue(line, autoname=is_on(os.environ, "HWIP_AUTONAME"), reword=runnable).server()
 
 

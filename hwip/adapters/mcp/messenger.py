@@ -1,23 +1,24 @@
 """`hwip-mcp`: each tool's arguments go to one method of the messenger, and its result comes back."""
 
 from collections.abc import Awaitable, Callable
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from attrs import Factory, evolve, frozen
 
 from hwip.adapters.mcp.patience import longest_wait, with_progress
 from hwip.adapters.mcp.serving import Call
-from hwip.domain.ask.question import Action, Question
 from hwip.domain.errors import Code, HwipError
 from hwip.ports.clock import Clock
-from hwip.ports.messenger import Messenger
+
+if TYPE_CHECKING:
+    from hwip.ports.messenger import Messenger
 
 
 @frozen
 class Line:
     """One client's connection to the phone."""
 
-    messenger: Messenger
+    messenger: "Messenger"
     clock: Clock
     call_limit: float | None = None
     _mentioned: set[str] = Factory(set)
@@ -34,6 +35,8 @@ class _Result(Protocol):
 
 
 async def ask(call: Call[Line]) -> object:
+    from hwip.domain.ask.question import Action, Question  # Listing the tools does not need them.
+
     given = call.arguments
     question = Question(
         title=given["title"],

@@ -1,6 +1,6 @@
 """`hwip-mcp` as an agent reads it. Agents pay for these words in every conversation."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
 from hwip.adapters.mcp import messenger
 from hwip.adapters.mcp.arguments import Param
@@ -213,17 +213,16 @@ RESOURCES: tuple[Resource[Line], ...] = (
 
 
 def catalogue(
-    line: Line, *, autoname: bool = False, reword: Callable[[str], str] = str
+    line: Callable[[], Awaitable[Line]],
+    *,
+    autoname: bool = False,
+    reword: Callable[[str], str] = str,
 ) -> Catalogue[Line]:
-    """With `autoname`, the agent is asked to title its own session."""
-
-    async def service(_: object) -> Line:
-        return line
-
+    """`line` gives the same one to every call. With `autoname`, the agent titles its own session."""
     return Catalogue(
         name="hwip",
         instructions=_INSTRUCTIONS + (_AUTONAME if autoname else ""),
-        service=service,
+        service=lambda _: line(),
         tools=[tool for tool in TOOLS if autoname or tool.name != "hwip_session_title"],
         resources=RESOURCES,
         notes=Line.late_answers,

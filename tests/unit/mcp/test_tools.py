@@ -25,7 +25,8 @@ DEPLOY = {
 @asynccontextmanager
 async def connected(era="auto", name="test", **options):
     async with paired_account() as account:
-        server = catalogue(Line(account.client, account.clock), **options).server()
+        line = Line(account.client, account.clock)
+        server = catalogue(lambda: asyncio.sleep(0, line), **options).server()
         async with Client(
             server, mode=era, client_info=Implementation(name=name, version="1")
         ) as agent:
