@@ -10,6 +10,7 @@ from hwip.domain.addresses import origin_of
 from hwip.domain.config import Config, Proxies, fits_header
 from hwip.domain.errors import Code, HwipError
 from hwip.domain.wire.codec import Malformed
+from hwip.domain.wire.files import transfer_url
 from hwip.domain.wire.route import In, Out, Redirect, Route
 from hwip.ports.api import Socket
 
@@ -89,7 +90,7 @@ class HttpApi:
             content_type += "; charset=utf-8"
         async with self._blobs.exchange(
             "PUT",
-            url,
+            transfer_url(url, self._base_url),
             {"Content-Type": content_type, "Content-Length": str(size)},
             _exactly(size, content),
             seconds=transfer_seconds(size),
@@ -100,6 +101,7 @@ class HttpApi:
     @asynccontextmanager
     async def download(self, url: str, limit: int) -> AsyncIterator[AsyncIterator[bytes]]:
         invalid = HwipError(Code.INVALID_UPLOAD_URL, "the download URL leads away from the relay")
+        url = transfer_url(url, self._base_url)
         if not self._may_fetch(url):
             raise invalid
         async with self._blobs.exchange(

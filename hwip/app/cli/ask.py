@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from hwip.app.services.client.client import Client
 
 
-@click.command()
+@click.command(add_help_option=False)
 @click.argument("words", metavar="[TITLE]", required=False)
 @click.option("--title", help="The same as TITLE: the question.")
 @click.option("--body", default="", help="Markdown; - reads stdin.")
@@ -36,6 +36,7 @@ if TYPE_CHECKING:
 )
 @click.option("--hook", metavar="ID", help="Ask through this hook.")
 @click.option("--api-key", metavar="KEY", help="The same as --key.")
+@click.option("-h", "--help", "wants_help", is_flag=True, help="Show this message and exit.")
 def ask(
     *,
     words: str | None,
@@ -50,6 +51,7 @@ def ask(
     accepts_exit: bool,
     hook: str | None,
     api_key: str | None,
+    wants_help: bool,
 ) -> None:
     """Ask on the phone, wait, and print the answer as one line of JSON.
 
@@ -59,6 +61,10 @@ def ask(
     \b
     hwip ask "Deploy?" --actions yes:Deploy,no:Hold --expect yes && ./deploy
     """
+    if wants_help:
+        # A title that happens to be "-h" must not open a gate.
+        click.echo(click.get_current_context().get_help())
+        raise click.exceptions.Exit(0 if expect is None else 2)
     heading, labels = title_of(words, title), _labels(actions)
     for option, action_id in (("--expect", expect), *(("--danger", each) for each in danger)):
         if action_id is not None and all(action_id != known for known, _ in labels):

@@ -49,6 +49,8 @@ def test_every_registered_command_exists(name):
         (["ask", "t", "--actions", "a,a"], 1, "same id"),
         (["ask", "t", "--actions", "yes:Go", "--expect", "Go"], 2, "not an id"),
         (["ask", "t", "--actions", "yes:Go", "--expect", ""], 2, "not an id"),
+        (["ask", "-h"], 0, "Usage"),
+        (["ask", "-h", "--actions", "yes", "--expect", "yes"], 2, "Usage"),
         (["ask", "t", "--timeout", "nan"], 2, "seconds"),
         (["file", "-"], 2, "--name"),
         (["completion", "zsh"], 0, "_HWIP_COMPLETE"),
