@@ -1,6 +1,7 @@
 """How a relay is run, checked before anything is opened."""
 
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Self
@@ -11,6 +12,7 @@ from attrs import field, frozen
 from hwip.adapters.files.paths import hwip_home
 from hwip.domain.addresses import has_credentials, origin_of
 from hwip.domain.errors import Code, HwipError
+from hwip.domain.storage import MIB
 from hwip.domain.wire.limits import Limits
 
 DEFAULT_PORT = 4947
@@ -45,15 +47,14 @@ def _origins(urls: Iterable[str]) -> tuple[str, ...]:
 
 
 def _hosts(names: Iterable[str]) -> tuple[str, ...]:
-    """A URL or a `host:port` stands for its host."""
-    origins = [origin_of(name if "://" in name else f"http://{name}") for name in names]
-    if not all(origin and not {"*", ","} & set(origin.host) for origin in origins):
+    hosts = tuple(name.lower() for name in names)
+    if not all(re.fullmatch(r"([a-z0-9_.-]+|\[[0-9a-f:.]+\])(:[0-9]{1,5})?", h) for h in hosts):
         raise HwipError(
             Code.INVALID_INPUT,
-            "an alert host must be one name or address, without a wildcard",
-            "Write it like ntfy.lan, 192.168.1.5 or [::1], with spaces between several.",
+            "an alert host must be a name or an address, with or without a port",
+            "Write it like ntfy.lan, 192.168.1.5:8080 or [::1], with spaces between several.",
         )
-    return tuple(origin.host for origin in origins if origin)
+    return hosts
 
 
 @frozen(kw_only=True)
@@ -78,19 +79,24 @@ class RelaySettings:
         """One person's relay, with all its data in `directory`."""
         usual = {
             "database": directory / "relay.db",
-            "limits": Limits(requests_a_minute=_rate_limit()),
+            "limits": _limits(),
             "app_origins": os.environ.get("HWIP_RELAY_APP_ORIGIN", "").split(),
             "alert_hosts": os.environ.get("HWIP_RELAY_ALERT_HOST", "").split(),
         }
         return cls(**usual | others)
 
 
-def _rate_limit() -> int:
-    text = os.environ.get("HWIP_RELAY_RATE_LIMIT", "").strip()
+def _limits() -> Limits:
+    rate = _number("HWIP_RELAY_RATE_LIMIT", "the requests a minute for each key, or 0 for no limit")
+    room = _number("HWIP_RELAY_STORAGE_MIB", "the room for files, in MiB")
+    return Limits(
+        requests_a_minute=Limits().requests_a_minute if rate is None else rate,
+        file_storage_bytes=room * MIB if room else Limits().file_storage_bytes,
+    )
+
+
+def _number(name: str, meaning: str) -> int | None:
+    text = os.environ.get(name, "").strip()
     if text and not (text.isdecimal() and len(text) < 12):
-        raise HwipError(
-            Code.INVALID_INPUT,
-            "HWIP_RELAY_RATE_LIMIT is not a whole number",
-            "Give the requests a minute for each key, or 0 for no limit.",
-        )
-    return int(text) if text else Limits().requests_a_minute
+        raise HwipError(Code.INVALID_INPUT, f"{name} is not a whole number", f"Give {meaning}.")
+    return int(text) if text else None

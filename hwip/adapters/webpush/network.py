@@ -7,7 +7,7 @@ from typing import Any
 import anyio
 import httpcore
 
-from hwip.domain.alerts.destinations import check_addresses
+from hwip.domain.alerts.destinations import check_addresses, is_allowed
 
 Resolver = Callable[[str], Awaitable[list[str]]]
 
@@ -35,13 +35,14 @@ class GuardedNetwork(httpcore.AsyncNetworkBackend):
         self._resolve = resolve
         self._network = network or httpcore.AnyIOBackend()
 
-    async def addresses(self, host: str) -> list[str]:
+    async def addresses(self, host: str, port: int) -> list[str]:
         """Those that may be used: none if the name is unknown, `INVALID_INPUT` if it is refused."""
         try:
             addresses = await self._resolve(host)
         except (OSError, UnicodeError):
             return []
-        check_addresses(host, addresses, self.allowed_hosts)
+        if not is_allowed(host, port, self.allowed_hosts):
+            check_addresses(host, addresses)
         return addresses
 
     async def connect_tcp(
@@ -53,7 +54,7 @@ class GuardedNetwork(httpcore.AsyncNetworkBackend):
         socket_options: Iterable[Any] | None = None,
     ) -> httpcore.AsyncNetworkStream:
         problem = f"cannot look up {host}"
-        for address in _alternating(await self.addresses(host)):
+        for address in _alternating(await self.addresses(host, port)):
             try:
                 return await self._network.connect_tcp(address, port, _SECONDS_PER_ADDRESS)
             except (httpcore.ConnectError, httpcore.ConnectTimeout):

@@ -11,7 +11,7 @@ import http_ece
 import httpcore
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
-from py_vapid import Vapid02
+from py_vapid import Vapid02, VapidException
 
 from hwip.adapters.webpush.network import GuardedNetwork
 from hwip.domain.alerts.destinations import Destination, check_origin, read_url
@@ -52,7 +52,7 @@ class HttpAlertSender:
         check_origin(destination.origin, self._network.allowed_hosts)
         # A name that does not resolve now is let in. Each connection checks it again.
         with anyio.move_on_after(_LOOKUP_SECONDS):
-            await self._network.addresses(destination.origin.host)
+            await self._network.addresses(destination.origin.host, destination.origin.port)
 
     async def push(
         self, subscription: Subscribe, message: bytes, *, ttl: int, urgent: bool, contact: str
@@ -74,7 +74,11 @@ class HttpAlertSender:
             "TTL": str(ttl),
             "Urgency": "high" if urgent else "normal",
         }
-        return await self._post(destination, headers | self._vapid.sign(claims), body)
+        try:
+            headers |= self._vapid.sign(claims)
+        except VapidException:
+            return Reply(None, "a VAPID token cannot name that address")
+        return await self._post(destination, headers, body)
 
     async def ring(self, url: str, headers: Mapping[str, str], body: bytes) -> Reply:
         destination, login = read_url(url), {}

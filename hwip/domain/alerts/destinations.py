@@ -49,7 +49,7 @@ def read_url(url: str) -> Destination:
 
 def check_origin(origin: Origin, allowed_hosts: Collection[str]) -> None:
     """Refuse what can be refused without looking the host up."""
-    if origin.host in allowed_hosts:
+    if is_allowed(origin.host, origin.port, allowed_hosts):
         return
     if not origin.is_encrypted:
         raise _refusal(origin.host, "is not reached by https")
@@ -57,12 +57,17 @@ def check_origin(origin: Origin, allowed_hosts: Collection[str]) -> None:
         literal = str(ip_address(origin.host))
     except ValueError:
         return
-    check_addresses(origin.host, [literal], allowed_hosts)
+    check_addresses(origin.host, [literal])
 
 
-def check_addresses(host: str, addresses: Sequence[str], allowed_hosts: Collection[str]) -> None:
-    """Refuse a host that the operator has not named, unless all its addresses are public."""
-    if host not in allowed_hosts and not all(map(is_public, addresses)):
+def is_allowed(host: str, port: int, allowed_hosts: Collection[str]) -> bool:
+    """Whether the operator has named it, as `host` or `host:port`. It then needs no check."""
+    name = f"[{host}]" if ":" in host else host
+    return name in allowed_hosts or f"{name}:{port}" in allowed_hosts
+
+
+def check_addresses(host: str, addresses: Sequence[str]) -> None:
+    if not all(map(is_public, addresses)):
         raise _refusal(host, "is not a public address")
 
 

@@ -1,8 +1,10 @@
 """What an alert says: a sealed banner to a browser, and no content at all to a doorbell."""
 
 import math
+import string
 from datetime import datetime
 from typing import Literal
+from urllib.parse import quote
 
 from attrs import evolve, field, frozen
 
@@ -103,6 +105,7 @@ def web_push_message(alert: Alert, device_id: str) -> bytes:
 def doorbell_message(alert: Alert, doorbell: str, app_url: str) -> tuple[dict[str, str], bytes]:
     """Headers and body. They tell the kind of message and where the app is, and nothing else."""
     link = app_url.rstrip("/") + (f"/#/room/{alert.cid}" if alert.cid else "/")
+    link = quote(link, safe=string.punctuation)
     words = _DOORBELL_WORDS[alert.kind]
     if doorbell == "ntfy":
         priority = "high" if alert.urgent else "default"

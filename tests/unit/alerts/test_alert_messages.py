@@ -65,3 +65,8 @@ def test_a_webhook_gets_json_that_leads_to_the_room():
     link = "https://r.example/#/room/c1"
     line = f"Hwip: You were mentioned in a room. {link}"
     assert json.loads(body) == {"kind": "room", "url": link, "text": line, "content": line}
+
+
+def test_a_link_in_any_script_fits_a_header():
+    headers, _ = doorbell_message(Alert(kind="file"), "ntfy", "https://r.example/휩")
+    assert headers["Click"] == "https://r.example/%ED%9C%A9/"

@@ -7,8 +7,10 @@ from hypothesis import strategies as st
 
 from hwip.adapters.webpush.network import GuardedNetwork
 from hwip.adapters.webpush.sender import HttpAlertSender
+from hwip.app.relay_settings import RelaySettings
 from hwip.domain.alerts.destinations import check_origin, is_public, read_url
 from hwip.domain.errors import HwipError
+from tests.support.push_service import Subscriber
 
 PUBLIC, PUBLIC_6 = "93.184.215.14", "2606:2800:21f:cb07::1"
 PRIVATE = [
@@ -69,12 +71,12 @@ def test_a_url_is_taken_apart(url, origin, target, login):
     [
         ("http://push.example/a", "push.example"),
         ("https://10.1.2.3/a", "10.1.2.3"),
-        ("https://push.example@[::1]/a", "::1"),
+        ("https://push.example@[::1]/a", "[::1]:443"),
     ],
 )
 def test_only_the_operator_can_allow_plain_http_or_a_private_host(url, host):
     with pytest.raises(HwipError, match="HWIP_RELAY_ALERT_HOST"):
-        check_origin(read_url(url).origin, ["other.example"])
+        check_origin(read_url(url).origin, ["other.example", f"{host}:8443"])
     check_origin(read_url(url).origin, [host])
 
 
@@ -139,3 +141,21 @@ async def test_a_public_address_is_admitted_by_number():
     sender, dialled = rig([PUBLIC])
     await sender.admit(f"https://{PUBLIC}/a")
     assert dialled == []
+
+
+@pytest.mark.anyio
+async def test_a_push_service_that_a_token_cannot_name_is_a_reply_like_any_other():
+    sender, dialled = rig()
+    subscription = Subscriber(f"https://[{PUBLIC_6}]/a").subscription
+    reply = await sender.push(subscription, b"{}", ttl=1, urgent=False, contact="")
+    assert (reply.reason, dialled) == ("a VAPID token cannot name that address", [])
+
+
+def test_the_operators_hosts_are_checked_at_start():
+    assert RelaySettings(alert_hosts=["NTFY.lan:80", "[::1]"]).alert_hosts == (
+        "ntfy.lan:80",
+        "[::1]",
+    )
+    for wrong in ("*.lan", "a.lan,b.lan", "http://a.lan", "10.0.0.0/8"):
+        with pytest.raises(HwipError, match="an alert host"):
+            RelaySettings(alert_hosts=[wrong])

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import shutil
 import sys
 
 import anyio
@@ -77,3 +78,12 @@ def test_s3_without_its_extra_says_what_to_install(monkeypatch):
     with pytest.raises(HwipError) as caught:
         open_blobs("s3://bucket")
     assert "hwip[s3]" in caught.value.suggestion
+
+
+async def test_a_file_that_would_fill_the_disk_is_refused_before_it_is_read(tmp_path):
+    async def unread():
+        raise AssertionError
+        yield
+
+    with pytest.raises(HwipError, match="No space left"):
+        await open_blobs(str(tmp_path)).put("file_a", shutil.disk_usage(tmp_path).total, unread())

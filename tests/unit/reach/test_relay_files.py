@@ -5,7 +5,7 @@ import pytest
 
 from hwip.adapters.memory.blobs import MemoryBlobs
 from hwip.adapters.memory.clock import FakeClock
-from hwip.app.relay import memory_relay
+from hwip.app.relay import RelaySettings, memory_relay
 from hwip.domain.errors import HwipError
 from hwip.domain.storage import LINK_SECONDS, MIB, TRANSFER_SECONDS
 from hwip.domain.wire import files as wire
@@ -215,3 +215,8 @@ async def test_a_kept_file_stays_until_its_own_account_discards_it(me, blobs):
     assert await refusal(link(me, ticket)) == "NOT_FOUND"
     await me.relay.sweep()
     assert blobs.files == {}
+
+
+def test_a_relay_at_home_takes_its_storage_limit_from_the_environment(tmp_path, monkeypatch):
+    monkeypatch.setenv("HWIP_RELAY_STORAGE_MIB", "5")
+    assert RelaySettings.in_directory(tmp_path).limits.file_storage_bytes == 5 * MIB

@@ -63,7 +63,8 @@ class Files:
         def add(tx: Tx) -> None:
             if tx.files.add(file) > quota:
                 message = f"this file would take the account past its {quota / MIB:,g} MiB of files"
-                raise HwipError(Code.QUOTA_EXCEEDED, f"{message}, which are kept for 30 days")
+                fix = "each is kept for 30 days, and HWIP_RELAY_STORAGE_MIB sets the relay's limit"
+                raise HwipError(Code.QUOTA_EXCEEDED, f"{message}; {fix}")
 
         try:
             await core.store.write(account_id, add)
