@@ -65,6 +65,9 @@ class Agent:
     def input(self):
         return (self.folder / "input").read_bytes()
 
+    def exit(self):
+        os.kill(self.pid, signal.SIGTERM)
+
     def show(self, screen):
         (self.folder / "screen").write_text(screen, "utf-8")
         os.kill(self.pid, signal.SIGUSR1)

@@ -33,12 +33,14 @@ class SubprocessCli:
         command = [named] if named else self._default
         what = f"`hwip {' '.join(arguments[:2])}`"
         try:
-            process = await anyio.open_process(
-                [*command, *arguments],
-                stdin=subprocess.DEVNULL,
-                env=self._environ,
-                start_new_session=True,
-            )
+            # Cancelled while it starts, asyncio would end the process and leave its children.
+            with anyio.CancelScope(shield=True):
+                process = await anyio.open_process(
+                    [*command, *arguments],
+                    stdin=subprocess.DEVNULL,
+                    env=self._environ,
+                    start_new_session=True,
+                )
         except OSError as error:
             code = Code.CLI_NOT_FOUND if isinstance(error, FileNotFoundError) else Code.CLI_FAILED
             raise HwipError(code, f"cannot run {command[0]}: {error.strerror}") from None

@@ -162,27 +162,29 @@ def _changes(git: _Git) -> Changes:
 
 
 def _tracked(git: _Git, base: str) -> list[ChangedFile]:
-    entries = iter(git.entries(*_DIFF, "-z", "--raw", "--numstat", base, "--"))
-    raw, files = {}, []
+    entries = iter(git.entries(*_DIFF, "-z", "--raw", "--no-abbrev", "--numstat", base, "--"))
+    raw, files, doubtful = {}, [], {}
     for entry in entries:
         if entry.startswith(":"):
             raw[next(entries)] = entry
             continue
         added, removed, path = entry.split("\t", 2)
-        old_mode, new_mode, *_, letter = raw.get(path, ":0 0 M")[1:].split()
-        # A file that was only touched differs from the index, which we do not refresh.
-        if (added, removed) != ("0", "0") or old_mode != new_mode:
-            binary = added == "-"
+        old_mode, new_mode, old_hash, _, letter = raw.get(path, ":0 0 0 0 M")[1:].split()
+        status = _STATUS.get(letter, "M")
+        if added == "-":
+            files.append(ChangedFile(path=path, status=status, binary=True))
+            if old_mode == new_mode and len(doubtful) < _MAX_PATCHED_FILES:
+                doubtful[path] = old_hash
+        elif (added, removed) != ("0", "0") or old_mode != new_mode:
             files.append(
-                ChangedFile(
-                    path=path,
-                    status=_STATUS.get(letter, "M"),
-                    added=0 if binary else int(added),
-                    removed=0 if binary else int(removed),
-                    binary=binary,
-                )
+                ChangedFile(path=path, status=status, added=int(added), removed=int(removed))
             )
-    return files
+    # With an index that is not refreshed, git lists a binary file that was only touched.
+    hashes = (git.line("hash-object", "--no-filters", "--", *doubtful) or "") if doubtful else ""
+    same = {
+        path for path, now in zip(doubtful, hashes.split(), strict=False) if doubtful[path] == now
+    }
+    return [file for file in files if file.path not in same]
 
 
 def _filtered(git: _Git, paths: list[str]) -> set[str]:

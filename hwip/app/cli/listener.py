@@ -34,7 +34,10 @@ def listener(ws_url: str | None, **actions: bool) -> int:
         raise click.UsageError("Give one of --stop, --restart and the service options.")
     service = user_service(control.SERVICE)
     if chosen == ["stop"]:
-        _stop()
+        stopped = _stop()
+        frame.show(
+            {"stopped": stopped}, "Stopped the listener." if stopped else "No listener runs."
+        )
     elif chosen == ["uninstall_service"]:
         removed = service.uninstall()
         frame.show({"removed": removed}, "Removed the service." if removed else "No service.")
@@ -87,9 +90,9 @@ def _start(chosen: list[str], ws_url: str | None) -> int:
     return 0
 
 
-def _stop() -> None:
+def _stop() -> bool:
     stopped, left = control.stop(), control.holder()
     if left and left.inside_up:
         message = f"the listener is part of `hwip up` (pid {left.pid})"
         raise HwipError(Code.START_FAILED, message, "Stop or restart that instead.")
-    frame.show({"stopped": stopped}, "Stopped the listener." if stopped else "No listener runs.")
+    return stopped
