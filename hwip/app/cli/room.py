@@ -76,7 +76,7 @@ def list_(name: str | None) -> None:
 @click.argument("name")
 @_in_room
 def add_agent(name: str, cid: str) -> None:
-    """Give an agent window a desk in a room, and print the lines that connect it."""
+    """Give an agent a desk in a room, and show how to connect it."""
     from hwip.app.desk import enrol
 
     names.desk_name(name)
@@ -112,9 +112,10 @@ def send(
     force: bool,
     name: str | None,
 ) -> None:
-    """Send TEXT (- reads stdin) through the same gates as an agent's words.
+    """Send TEXT, through the same gates as an agent's words.
 
-    If others wrote since you last looked, their messages are shown and nothing is sent.
+    A TEXT of - is read from stdin. If others wrote since you last looked, their messages are
+    shown and nothing is sent.
     """
     if path and reply_to:
         raise click.UsageError("--reply-to is for text, not for --file.")

@@ -26,7 +26,7 @@ def caption(text: str) -> str:
     if len(text) > MAX_BODY_CHARS:
         raise HwipError(
             Code.BODY_TOO_LONG,
-            f"The text has {len(text):,} characters, and a room takes {MAX_BODY_CHARS:,}.",
+            f"The text is longer than the {MAX_BODY_CHARS:,} characters that a room takes.",
             "Shorten it, or send it as a file.",
         )
     return _storable(text)
