@@ -67,7 +67,7 @@ async def serve_home(wanted: Wanted) -> AsyncIterator[Home]:
         folder, port=port_for(wanted, file), public_url=urls["publicUrl"], **origins
     )
     hint = "Add a device with `hwip pair`. To change its address, stop it first."
-    with sole_process(folder / "running.lock", "`hwip up`", hint):
+    with sole_process(folder / "running.lock", "your relay", hint):
         async with serve_relay(settings) as served:
             warnings = await _configure(served, file, urls, replace=wanted.replace)
             environment = {

@@ -55,11 +55,11 @@ async def client_for(
     session_id: str | None = None,
     shows_notices: bool = True,
 ) -> AsyncIterator[Client]:
-    """`directory` is the project whose remote mode an ask switches. Nothing connects until used."""
+    """`directory` is the project whose remote mode an ask switches. A `session_id` of "" means none."""
     directory = directory or project_dir()
     sender = Sender(
         project=project,
-        session_id=session_id or identity.session_id(directory),
+        session_id=identity.session_id(directory) if session_id is None else session_id or None,
         hook_id=config.hook_id,
         target_device_id=config.target_device_id,
         find_session=_tmux_session,

@@ -50,7 +50,7 @@ class Phone:
         self._arrived = anyio.Event()
         waker = Waker(courier.api, courier.clock, tasks)
         self._inbox = Inbox(courier, waker, files, MemoryStore(InboxState()), self._show)
-        tasks.start_soon(self._inbox.run)
+        tasks.start_soon(self._run)
 
     def will_tap(self, action_id: str) -> None:
         """Press this button on the next question."""
@@ -87,6 +87,12 @@ class Phone:
     async def close(self, question: Arrival) -> None:
         """Dismiss it unanswered."""
         await self._inbox.close(question.id)
+
+    async def _run(self) -> None:
+        try:
+            await self._inbox.run()
+        except HwipError as error:
+            self.updates.append(Update(event="notice", message=error.message))
 
     async def _reply(self, reply: Callable[[Arrival], Awaitable[None]], question: Arrival) -> None:
         try:

@@ -47,7 +47,7 @@ def inbox(link: str | None) -> None:
     Type a button's number, or a reply. With --json, write lines like {"id": …, "actionId": …}
     or {"id": …, "value": …, "files": [PATH]}.
     """
-    with sole_process(hwip_home() / "inbox" / "running.lock", "`hwip inbox`"):
+    with sole_process(hwip_home() / "inbox" / "running.lock", "an inbox"):
         frame.run(_serve, link)
 
 

@@ -18,14 +18,14 @@ from hwip.app.library import client_for, courier_for
 from hwip.app.listener import listen_beside_relay
 from hwip.app.program import hwip_argv, runnable
 from hwip.app.services.courier import Courier
-from hwip.app.services.tasks import Tasks
+from hwip.app.services.tasks import Tasks, persist
 from hwip.domain.ask.answer import Chosen, Typed
 from hwip.domain.ask.question import Action
-from hwip.domain.errors import Code, HwipError, is_transient
+from hwip.domain.errors import Code, HwipError
 from hwip.domain.wire.pairing import Invite
 
 _SERVICE = "relay"
-_SERVICE_START_SECONDS = 20
+_SERVICE_START_PAUSES = (0.25,) * 80
 
 
 @click.command()
@@ -103,25 +103,15 @@ async def _install_service(wanted: Wanted, pairs: bool, browser: bool) -> None:
     # An invite must not end up in the service's log.
     service.install("Hwip relay", [*hwip_argv(), "up", "--no-pair"])
     async with open_http_api(home.config) as api:
-        if not await _comes_up(courier_for(home.config, api)):
-            hint = f"Read its log with: {service.log_command}"
-            raise HwipError(Code.START_FAILED, "the service is installed, but did not start", hint)
+        courier = courier_for(home.config, api)
+        try:
+            await persist(courier.survey, courier.clock, _SERVICE_START_PAUSES)
+        except HwipError:
+            message, hint = "the service is installed, but did not start", service.log_command
+            raise HwipError(Code.START_FAILED, message, f"Read its log with: {hint}") from None
     if not frame.wants_json():
         frame.say(f"Installed {service.path}. Its log: {service.log_command}")
     await _welcome(home, pairs, browser)
-
-
-async def _comes_up(courier: Courier) -> bool:
-    with anyio.move_on_after(_SERVICE_START_SECONDS):
-        while True:
-            try:
-                await courier.survey()
-                return True
-            except HwipError as error:
-                if not is_transient(error):
-                    raise
-            await anyio.sleep(0.2)
-    return False
 
 
 async def _welcome(home: Home, pairs: bool, browser: bool) -> None:

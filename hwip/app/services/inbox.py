@@ -50,6 +50,8 @@ class Inbox:
         self._cards: dict[str, Card] = {}
         self._settled: set[str] = set()
         """Questions that this run has answered, closed or refused, and will not show again."""
+        self._unclosed: set[str] = set()
+        """Those answered here whose ending has not been shown: another device may have won."""
         self._unacknowledged: set[str] = set()
         self._reachable = True
         self._started = anyio.Event()
@@ -121,7 +123,7 @@ class Inbox:
         outgoing = Outgoing(id=id, request=request)
         await self._state.update(lambda state: evolve(state, outbox=(*state.outbox, outgoing)))
         self._settle(id)
-        self._unacknowledged.add(id)
+        self._unclosed.add(id)
         if not self._reachable:
             self._show(
                 Update(event="queued", id=id, message="Kept. It goes when the relay is back.")
@@ -167,7 +169,6 @@ class Inbox:
             except HwipError as error:
                 if is_transient(error):
                     raise
-                self._unacknowledged.discard(outgoing.id)
                 message = f"Your answer was not taken: {error.message}"
                 update = Update(event="refused", id=outgoing.id, message=message)
             await self._state.update(lambda state: evolve(state, outbox=state.outbox[1:]))
@@ -236,8 +237,8 @@ class Inbox:
         return None
 
     def _take_ending(self, id: str, status: AskStatus, circle: Circle) -> None:
-        if self._settle(id) or (id in self._unacknowledged and f"closed {id}" not in self._settled):
-            self._settled.add(f"closed {id}")
+        if self._settle(id) or id in self._unclosed:
+            self._unclosed.discard(id)
             self._show(closing(id, status, circle))
         if (
             id in self._unacknowledged
@@ -266,7 +267,7 @@ class Inbox:
         if opened and (push.files or opened.message.files):
             folder = re.sub(r"[^A-Za-z0-9_-]", "_", push.push_id)[:128] or "push"
             saved = await save_files(
-                self._api, self._files, circle, opened, push.files or (), folder
+                self._courier, self._files, circle, opened, push.files or (), folder
             )
             arrival = evolve(
                 arrival, event="file", files=saved.paths, missing_files=saved.missing or None

@@ -7,6 +7,7 @@ import anyio
 from attrs import evolve, field, frozen
 
 from hwip.app.services.courier import Courier
+from hwip.app.services.tasks import persist
 from hwip.app.services.waker import Waker
 from hwip.domain.errors import Code, HwipError, is_transient
 from hwip.domain.sealing.encoding import b64url
@@ -66,7 +67,7 @@ async def invite(
 async def join(courier: Courier, invitation: Invitation, role: Role, type: str) -> Joined:
     """Use an invite, through an API that has no key yet. This device's roster starts afresh."""
     ticket = invitation.ticket
-    offer = await _persist(courier, wire.OPEN_INVITE, wire.OpenInvite(ticket=ticket))
+    offer = await _repeatable(courier, wire.OPEN_INVITE, wire.OpenInvite(ticket=ticket))
     invitation.check_offer(offer, role)
     keys = evolve(await courier.keys.load_or_create(), signing=PrivateKey.draw(courier.random))
     me = _identity(courier, keys, role)
@@ -86,7 +87,7 @@ async def join(courier: Courier, invitation: Invitation, role: Role, type: str) 
     )
     api_key = "ak_" + b64url(courier.random(32))
     request = wire.ClaimInvite(ticket=ticket, api_key=api_key, claim=claim)
-    claimed = await _persist(courier, wire.CLAIM_INVITE, request)
+    claimed = await _repeatable(courier, wire.CLAIM_INVITE, request)
     await courier.keys.replace_signing_key(keys.signing)
     await courier.roster.update(
         lambda _: Roster(me=me, members=(Member(offer.inviter),), awaiting=True)
@@ -196,13 +197,6 @@ async def _announce(courier: Courier, keys: DeviceKeys) -> None:
         await courier.publish(statement)
 
 
-async def _persist(courier: Courier, route: Route[In, Out], request: In) -> Out:
+async def _repeatable(courier: Courier, route: Route[In, Out], request: In) -> Out:
     """Repeating is safe for both pairing requests, and a lost reply would waste the invite."""
-    for pause in (0.5, 1):
-        try:
-            return await courier.api.call(route, request)
-        except HwipError as error:
-            if not is_transient(error):
-                raise
-        await courier.clock.sleep(pause)
-    return await courier.api.call(route, request)
+    return await persist(lambda: courier.api.call(route, request), courier.clock, (0.5, 1))

@@ -1,10 +1,12 @@
 """Sealed files on their way to and from the relay. Memory does not grow with their size."""
 
 from collections.abc import AsyncIterator, Callable, Sequence
+from functools import partial
 
 from attrs import field, frozen
 
 from hwip.app.services.courier import Courier
+from hwip.app.services.tasks import persist
 from hwip.domain.errors import Code, HwipError
 from hwip.domain.gates.sending import Audience, file_layout
 from hwip.domain.sealing.envelope import Unreadable, unwrap, wrap
@@ -20,10 +22,10 @@ from hwip.domain.wire.files import (
     FileRef,
     UploadRequest,
 )
-from hwip.ports.api import Api
 from hwip.ports.files import Files, Source
 
 MAX_ANSWER_FILE_BYTES = 256 * 1024**2
+_DOWNLOAD_PAUSES = (1, 2, 4)
 
 
 @frozen
@@ -81,7 +83,7 @@ async def upload(
 
 
 async def save_files(
-    api: Api,
+    courier: Courier,
     files: Files,
     circle: Circle,
     opened: Opened,
@@ -91,33 +93,36 @@ async def save_files(
     """Download and open the files that a message names. One that fails does not spoil the rest."""
     message = opened.message
     metas = message.files or ()
-    is_note = not message.labels
-    if is_note and not metas and not message.auth:
+    if not (metas or message.labels or message.auth):
         # The hosted service's clients describe a push's files in the clear only.
         metas = tuple(
             FileMeta(iv=r.iv or "", name=r.file_name, type=r.file_type, size=max(r.file_size, 0))
             for r in references
         )
+
+    async def fetch(meta: FileMeta, name: str) -> str:
+        reference = next((r for r in references if r.iv == meta.iv), None)
+        if reference is None:
+            raise Unreadable("the relay does not list it")
+        if meta.chunk not in ((None,) if message.labels else (None, PIECE_BYTES)):
+            raise Unreadable("it is in a format that is not allowed here")
+        if meta.size > (MAX_ANSWER_FILE_BYTES if message.labels else MAX_FILE_BYTES):
+            raise HwipError(Code.FILE_TOO_LARGE, "it is too large")
+        slots, sender = reference.device_key_map or {}, opened.sender_public_key
+        key = unwrap(slots, sender, circle.device_id, circle.keys.sealing)
+        # A size that is only in the clear bounds the download, and never cuts the file.
+        size = meta.size if message.files else None
+        opener = FileOpener(key, meta.iv, size, meta.chunk, meta.digest)
+        ticket = await courier.api.call(REQUEST_DOWNLOAD, FileKey(file_key=reference.file_key))
+        limit = sealed_size(padme(meta.size), meta.chunk)
+        async with courier.api.download(ticket.download_url, limit) as sealed:
+            return await files.save(folder, name, _opened(opener, sealed))
+
     paths, missing = [], []
     for index, meta in enumerate(metas):
         name = safe_file_name(meta.name, index)
         try:
-            reference = next((r for r in references if r.iv == meta.iv), None)
-            if reference is None:
-                raise Unreadable("the relay does not list it")
-            if meta.chunk not in ((None, PIECE_BYTES) if is_note else (None,)):
-                raise Unreadable("it is in a format that is not allowed here")
-            if meta.size > (MAX_FILE_BYTES if is_note else MAX_ANSWER_FILE_BYTES):
-                raise HwipError(Code.FILE_TOO_LARGE, "it is too large")
-            slots, sender = reference.device_key_map or {}, opened.sender_public_key
-            key = unwrap(slots, sender, circle.device_id, circle.keys.sealing)
-            # A size that is only in the clear bounds the download, and never cuts the file.
-            size = meta.size if message.files else None
-            opener = FileOpener(key, meta.iv, size, meta.chunk, meta.digest)
-            ticket = await api.call(REQUEST_DOWNLOAD, FileKey(file_key=reference.file_key))
-            limit = sealed_size(padme(meta.size), meta.chunk)
-            async with api.download(ticket.download_url, limit) as sealed:
-                paths.append(await files.save(folder, name, _opened(opener, sealed)))
+            paths.append(await persist(partial(fetch, meta, name), courier.clock, _DOWNLOAD_PAUSES))
         except HwipError as error:
             missing.append(f"{name}: {error.message}")
     return Saved(tuple(paths), tuple(missing))

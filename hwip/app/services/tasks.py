@@ -1,10 +1,27 @@
-"""Background work that outlasts the call that started it."""
+"""Work that outlasts the call that started it, or a passing failure."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
-from typing import Any, Self
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from typing import Any, Self, TypeVar
 
 import anyio
+
+from hwip.domain.errors import HwipError, is_transient
+from hwip.ports.clock import Clock
+
+T = TypeVar("T")
+
+
+async def persist(work: Callable[[], Awaitable[T]], clock: Clock, pauses: Iterable[float]) -> T:
+    """Try again after each pause while the failure is transient. Only for what is safe to repeat."""
+    for pause in pauses:
+        try:
+            return await work()
+        except HwipError as error:
+            if not is_transient(error):
+                raise
+        await clock.sleep(pause)
+    return await work()
 
 
 class Tasks:

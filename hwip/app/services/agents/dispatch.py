@@ -71,9 +71,7 @@ class Dispatcher:
 
         async def attach() -> Sequence[str]:
             folder = re.sub(r"[^A-Za-z0-9_-]", "_", push.push_id)[:128] or "_"
-            saved = await save_files(
-                courier.api, self.files, circle, opened, push.files or (), folder
-            )
+            saved = await save_files(courier, self.files, circle, opened, push.files or (), folder)
             if saved.missing:
                 raise Refusal(Reason.ATTACHMENT_FAILED, saved.missing[0].rpartition(": ")[2])
             return saved.paths

@@ -1,6 +1,7 @@
 """One ask in flight. It runs the state machine in a task of its own, so it can outlive a call."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Literal
 
 import anyio
@@ -10,12 +11,12 @@ from hwip.app.services.client.composing import Composed, compose
 from hwip.app.services.client.sender import Sender
 from hwip.app.services.courier import Courier
 from hwip.app.services.parcels import save_files
-from hwip.app.services.tasks import Tasks
+from hwip.app.services.tasks import Tasks, persist
 from hwip.app.services.waker import Waker, Watch
 from hwip.domain.ask import machine
 from hwip.domain.ask.answer import Answer, Chosen, Pending, TimedOut, Typed, check_answer
 from hwip.domain.ask.question import Question
-from hwip.domain.errors import Code, HwipError, is_transient
+from hwip.domain.errors import Code, HwipError
 from hwip.domain.remote import state_after
 from hwip.domain.sealing.encoding import b64url
 from hwip.domain.wire.asks import (
@@ -222,7 +223,7 @@ class Ask:
             else:
                 listed = (state.response and state.response.files) or ()
                 saved = await save_files(
-                    self._api,
+                    self._means.courier,
                     self._means.files,
                     composed.circle,
                     state.opened,
@@ -250,14 +251,8 @@ class Ask:
         """Update the card in the background, where the relay offers that. No caller waits for it."""
 
         async def send(request: In) -> None:
-            for pause in _ERRAND_PAUSES:
-                try:
-                    await self._api.call(route, request)
-                    return
-                except HwipError as error:
-                    if not is_transient(error):
-                        return
-                await self._clock.sleep(pause)
+            with suppress(HwipError):
+                await persist(lambda: self._api.call(route, request), self._clock, _ERRAND_PAUSES)
 
         composed = self._composed
         if composed and self._event_id and composed.circle.offers(Feature.ASK_LIFECYCLE):

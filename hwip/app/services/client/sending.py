@@ -25,6 +25,7 @@ Progress = Callable[[int, int], object]
 _PREVIEW_UNITS = 200
 # Python's table lacks these, or did in 3.11, and has .ts as a video.
 _TYPES = {
+    ".gz": "application/gzip",
     ".md": "text/markdown",
     ".webp": "image/webp",
     ".jsonl": "application/json",

@@ -1,0 +1,226 @@
+import itertools
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from hwip.domain.ask import machine as m
+from hwip.domain.errors import HwipError, Lost, Refused
+from hwip.domain.wire.asks import Event, Trigger, Triggered
+
+REQUEST = Trigger(
+    hook_id="h",
+    idempotency_key="k",
+    is_encrypted=True,
+    body="b",
+    sender_public_key="p",
+    device_key_map={},
+    timeout=300,
+)
+OPENED = object()
+NO_CONNECTION = m.Faulted(Lost("NETWORK_ERROR", "ECONNREFUSED", may_have_arrived=False))
+RESET = m.Faulted(Lost("NETWORK_ERROR", "ECONNRESET", may_have_arrived=True))
+IN_PROGRESS = m.Faulted(Refused(409, "IDEMPOTENCY_IN_PROGRESS", "busy"))
+ACCEPTED = m.Accepted(Triggered(event_id="e", notified=True))
+PENDING, RESPONDED = m.Read(Event(status="pending")), m.Read(Event(status="responded"))
+
+
+def refused(status, code="X"):
+    return m.Faulted(Refused(status, code, f"HTTP {status}"))
+
+
+def run(*happenings, state=None):
+    """Feed each at the moment that the state asked for. Gives the last state and those moments."""
+    state, moments = state or m.start(REQUEST, 0), []
+    for happening in happenings:
+        if isinstance(state, m.Open):
+            moments.append(state.at)
+            state = m.step(state, happening, state.at)
+    return state, moments
+
+
+def name(state):
+    return state.error.code if isinstance(state, m.Failed) else type(state).__name__
+
+
+STATES = {
+    "Sending": run()[0],
+    "Waiting": run(ACCEPTED)[0],
+    "Checking": run(ACCEPTED, RESPONDED)[0],
+    "Answered": run(ACCEPTED, RESPONDED, m.Believed(OPENED))[0],
+    "Unanswered": m.Unanswered(),
+    "X": run(refused(400))[0],
+}
+HAPPENINGS = {
+    "accepted": ACCEPTED,
+    "pending": PENDING,
+    "responded": RESPONDED,
+    "cancelled": m.Read(Event(status="cancelled")),
+    "timed out": m.Read(Event(status="timed_out")),
+    "believed": m.Believed(OPENED),
+    "transient": RESET,
+    "final": refused(403, "FORBIDDEN"),
+    "woken": m.Woken(),
+    "overslept": m.Overslept(),
+    "aborted": m.Aborted(),
+}
+MOVES = {
+    ("Sending", "accepted"): "Waiting",
+    ("Sending", "transient"): "Sending",
+    ("Sending", "final"): "FORBIDDEN",
+    ("Sending", "overslept"): "Sending",
+    ("Sending", "aborted"): "ABORTED",
+    ("Waiting", "pending"): "Waiting",
+    ("Waiting", "responded"): "Checking",
+    ("Waiting", "cancelled"): "CANCELLED",
+    ("Waiting", "timed out"): "Unanswered",
+    ("Waiting", "transient"): "Waiting",
+    ("Waiting", "final"): "FORBIDDEN",
+    ("Waiting", "woken"): "Waiting",
+    ("Waiting", "aborted"): "ABORTED",
+    ("Checking", "believed"): "Answered",
+    ("Checking", "transient"): "Checking",
+    ("Checking", "final"): "SEALED_ASK_FAILED",
+    ("Checking", "aborted"): "ABORTED",
+}
+
+
+@pytest.mark.parametrize(("state", "happening"), list(itertools.product(STATES, HAPPENINGS)))
+def test_every_pair_of_state_and_happening(state, happening):
+    after = m.step(STATES[state], HAPPENINGS[happening], 1)
+    if (state, happening) in MOVES:
+        assert name(after) == MOVES[state, happening]
+        assert after != STATES[state]
+    else:
+        assert after is STATES[state]
+
+
+def test_the_table_above_names_every_kind_of_state_and_happening():
+    assert {type(state) for state in STATES.values()} == set(m.State.__args__)
+    assert {type(happening) for happening in HAPPENINGS.values()} == set(m.Happening.__args__)
+
+
+@pytest.mark.parametrize(
+    ("faults", "code"),
+    [
+        ([NO_CONNECTION] * 4, "NETWORK_ERROR"),
+        ([refused(429, "RATE_LIMITED")] * 4, "RATE_LIMITED"),
+        ([refused(408)] * 3 + [NO_CONNECTION], "NETWORK_ERROR"),
+        ([RESET] + [NO_CONNECTION] * 3, "SEND_UNCONFIRMED"),
+        ([NO_CONNECTION] * 3 + [refused(502)], "SEND_UNCONFIRMED"),
+    ],
+)
+def test_four_tries_after_1_2_and_4_seconds_keep_not_sent_apart_from_maybe_sent(faults, code):
+    state, moments = run(*faults, ACCEPTED)
+    assert (name(state), moments) == (code, [0, 1, 3, 7])
+    assert faults[-1].error.message in state.error.message
+
+
+def test_a_send_in_progress_is_repeated_every_5_seconds_on_a_count_of_its_own():
+    state, moments = run(NO_CONNECTION, *[IN_PROGRESS] * 8, ACCEPTED)
+    assert (name(state), moments) == ("SEND_UNCONFIRMED", [0, 1, 6, 11, 16, 21, 26, 31, 36])
+    assert run(*[IN_PROGRESS] * 7, RESET, RESET, RESET, ACCEPTED)[1][-3:] == [36, 38, 42]
+
+
+def test_no_try_starts_once_the_timeout_has_passed():
+    assert name(m.step(run()[0], NO_CONNECTION, 299)) == "NETWORK_ERROR"
+    assert name(m.step(run(RESET)[0], m.Overslept(), 9_000)) == "SEND_UNCONFIRMED"
+
+
+def test_a_refusal_or_a_cancellation_admits_an_earlier_try_that_may_have_arrived():
+    assert "may have arrived" in run(RESET, refused(401))[0].error.message
+    assert "may still have been sent" in run(RESET, m.Aborted())[0].error.message
+    assert "nothing was sent" in run(NO_CONNECTION, m.Aborted())[0].error.message
+
+
+@pytest.mark.parametrize("event_id", [None, "", "../x"])
+def test_a_reply_without_a_usable_event_id_is_not_sent_again(event_id):
+    assert name(run(m.Accepted(Triggered(event_id=event_id)))[0]) == "BAD_RESPONSE"
+
+
+def test_the_deadline_counts_from_acceptance():
+    assert run(RESET, RESET, ACCEPTED)[0].deadline == 303
+
+
+@pytest.mark.parametrize(
+    ("happenings", "words"),
+    [
+        ([ACCEPTED], None),
+        ([m.Accepted(Triggered(event_id="e"))], None),
+        ([RESET, m.Accepted(Triggered(event_id="e"))], "more than once"),
+        ([m.Accepted(Triggered(event_id="e", notified=False))], "No device could be alerted"),
+        ([ACCEPTED, m.Read(Event(status="pending", alert="failed"))], "No device could be alerted"),
+    ],
+)
+def test_a_timeout_says_when_nobody_may_have_been_alerted(happenings, words):
+    notice = run(*happenings, HAPPENINGS["timed out"])[0].notice
+    assert words in notice if words else notice is None
+
+
+def test_polling_is_every_second_for_60_reads_then_every_three_until_our_own_deadline():
+    state, moments = run(ACCEPTED, *[PENDING] * 200)
+    assert (state, moments[1:]) == (m.Unanswered(), [*range(61), *range(63, 301, 3)])
+
+
+def test_a_live_socket_slows_polling_and_a_wake_up_is_followed_up_once():
+    live = m.Read(Event(status="pending"), socket_live=True)
+    state = m.step(run(ACCEPTED, live)[0], m.Woken(), 4)
+    assert run(live, live, live, state=state)[1] == [4, 4.5, 14.5]
+
+
+def test_failed_reads_back_off_and_end_as_a_failure_rather_than_a_timeout():
+    state, moments = run(ACCEPTED, *[RESET] * 99)
+    assert moments[1:9] == [0, 1, 3, 7, 15, 30, 45, 60]
+    assert (name(state), moments[-1], state.error.details) == ("POLL_FAILED", 300, {"eventId": "e"})
+
+
+@pytest.mark.parametrize(("last_good", "ending"), [(285, "Unanswered"), (284, "POLL_FAILED")])
+def test_a_good_read_in_the_last_15_seconds_makes_it_a_timeout(last_good, ending):
+    assert name(run(*[RESET] * 9, state=m.step(run(ACCEPTED)[0], PENDING, last_good))[0]) == ending
+
+
+def test_not_found_is_transient_only_before_the_first_good_read():
+    assert name(run(ACCEPTED, refused(404))[0]) == "Waiting"
+    assert name(run(ACCEPTED, PENDING, refused(404))[0]) == "X"
+
+
+def test_after_sleeping_past_the_deadline_the_network_gets_time_to_return():
+    woke = m.step(run(ACCEPTED, PENDING)[0], NO_CONNECTION, 9_000)
+    assert name(run(NO_CONNECTION, RESPONDED, state=woke)[0]) == "Checking"
+    state, moments = run(*[NO_CONNECTION] * 9, state=woke)
+    assert (name(state), moments[-1]) == ("POLL_FAILED", 9_030)
+
+
+def test_the_device_list_gets_three_tries_or_on_our_relay_until_the_deadline():
+    state, moments = run(ACCEPTED, RESPONDED, *[RESET] * 9)
+    assert (name(state), moments[2:]) == ("SEALED_ASK_FAILED", [0, 1, 2])
+    state, moments = run(ACCEPTED, RESPONDED, *[m.Faulted(RESET.error, keep_trying=True)] * 200)
+    assert (name(state), moments[-1]) == ("SEALED_ASK_FAILED", 300)
+
+
+ANYTHING = [
+    *HAPPENINGS.values(),
+    NO_CONNECTION,
+    IN_PROGRESS,
+    refused(404),
+    m.Faulted(HwipError("X", "x")),
+]
+
+
+@settings(max_examples=200)
+@given(
+    st.lists(st.tuples(st.sampled_from(ANYTHING), st.sampled_from([0, 0, 1, 40, 400])), max_size=25)
+)
+def test_no_order_of_happenings_changes_the_request_or_makes_a_choice_of_silence(script):
+    state, now, history = m.start(REQUEST, 0), 0, []
+    for happening, delay in script:
+        now = max(now, getattr(state, "at", 0)) + delay
+        before, state = state, m.step(state, happening, now)
+        history.append(happening)
+        if isinstance(state, m.Sending):
+            assert isinstance(before, m.Sending)
+            assert state.request is REQUEST
+            assert state.at < 300
+        if isinstance(state, m.Answered) and state is not before:
+            assert RESPONDED in history
+            assert happening == m.Believed(OPENED)

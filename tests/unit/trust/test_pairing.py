@@ -1,0 +1,113 @@
+import pytest
+from attrs import evolve
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hwip.domain.errors import HwipError
+from hwip.domain.sealing.encoding import b64url
+from hwip.domain.trust.pairing import Invitation, read_link
+from hwip.domain.wire import codec
+from hwip.domain.wire.pairing import Claim
+from tests.support.people import DESKTOP, LAPTOP, PHONE, STRANGER
+
+INVITATION = Invitation.by(LAPTOP.identity, bytes(range(16)))
+GUESSED = Invitation.by(LAPTOP.identity, bytes(16))
+OFFER = INVITATION.offer(LAPTOP.identity, "phone")
+LINK = INVITATION.link("https://relay.test/sub/")
+
+
+def claim(device, invitation=INVITATION):
+    return Claim(device=device, type="web", proof=invitation.claim_proof(LAPTOP.identity, device))
+
+
+def code_of(work, *arguments):
+    with pytest.raises(HwipError) as raised:
+        work(*arguments)
+    return raised.value.code
+
+
+def test_the_secret_is_in_the_fragment_and_in_nothing_that_the_relay_gets():
+    address, fragment = LINK.split("#")
+    assert address == "https://relay.test/sub/"
+    assert fragment.startswith("pair=AAECAwQFBgcICQoLDA0ODw.")
+    seen = codec.dumps([INVITATION.ticket, INVITATION.ticket_hash, OFFER, claim(PHONE.identity)])
+    assert b64url(INVITATION.secret) not in seen + repr(INVITATION)
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        LINK,
+        f" <{LINK}>\n",
+        f"'{LINK}'",
+        INVITATION.link("https://relay.test/sub", "https://app.test"),
+    ],
+)
+def test_a_link_reads_back_however_it_was_pasted(pasted):
+    assert read_link(pasted) == (INVITATION, "https://relay.test/sub")
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "",
+        LINK[:-1],
+        LINK.split("#")[0],
+        LINK.replace("https", "file"),
+        LINK + "&relay=https://a@b/",
+    ],
+)
+def test_a_partial_link_is_refused(link):
+    assert code_of(read_link, link) == "INVITE_INVALID"
+
+
+@given(st.integers(0, len(LINK)), st.text(max_size=4))
+def test_an_edited_link_is_read_or_refused_and_never_crashes(at, text):
+    try:
+        assert len(read_link(LINK[:at] + text + LINK[at + 1 :])[0].secret) == 16
+    except HwipError as error:
+        assert error.code == "INVITE_INVALID"
+
+
+@pytest.mark.parametrize(
+    "offer",
+    [
+        evolve(OFFER, inviter=evolve(LAPTOP.identity, signing_key=STRANGER.keys.signing.public)),
+        evolve(OFFER, inviter=evolve(LAPTOP.identity, name="Bank")),
+        evolve(OFFER, inviter=evolve(LAPTOP.identity, public_key="junk")),
+        evolve(OFFER, role="computer"),
+        INVITATION.offer(DESKTOP.identity, "phone"),
+        GUESSED.offer(LAPTOP.identity, "phone"),
+    ],
+    ids=["signing key", "name", "junk", "role", "another computer with the secret", "no secret"],
+)
+def test_the_newcomer_takes_only_the_inviters_own_offer(offer):
+    assert INVITATION.check_offer(OFFER, "phone") is None
+    assert code_of(INVITATION.check_offer, offer, "phone") == "PAIRING_FAILED"
+
+
+def test_a_link_for_the_other_role_says_which_one_to_make():
+    with pytest.raises(HwipError, match="invites a phone") as raised:
+        INVITATION.check_offer(OFFER, "computer")
+    assert "--computer" in raised.value.suggestion
+
+
+@pytest.mark.parametrize(
+    "forged",
+    [
+        evolve(claim(PHONE.identity), device=evolve(PHONE.identity, public_key=STRANGER.public)),
+        evolve(
+            claim(PHONE.identity),
+            device=evolve(PHONE.identity, signing_key=STRANGER.keys.signing.public),
+        ),
+        evolve(claim(PHONE.identity), proof=OFFER.proof),
+        claim(STRANGER.identity, GUESSED),
+        claim(DESKTOP.identity),
+        claim(evolve(PHONE.identity, signing_key=None)),
+        claim(evolve(PHONE.identity, device_id="laptop")),
+    ],
+    ids=["key", "signing key", "reflected", "no secret", "role", "unsigned", "inviter's id"],
+)
+def test_the_inviter_takes_only_a_claim_that_proves_the_secret_over_both_keys(forged):
+    assert INVITATION.check_claim(claim(PHONE.identity), OFFER) is None
+    assert code_of(INVITATION.check_claim, forged, OFFER) == "PAIRING_FAILED"
