@@ -28,7 +28,8 @@ _TYPES = {
 }
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
-    "connect-src 'self' https: wss: http: ws:; manifest-src 'self'; worker-src 'self'; "
+    "manifest-src 'self'; worker-src 'self'; connect-src 'self' https: wss: "
+    "http://127.0.0.1:* ws://127.0.0.1:* http://localhost:* ws://localhost:*; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
 _APP_HEADERS = {

@@ -80,7 +80,8 @@ class SqlKeys:
 
 
 def _key(row: Row) -> Key:
-    return Key(**row | {"scopes": frozenset(row["scopes"].split())})
+    row["scopes"] = frozenset(row["scopes"].split())
+    return Key(**row)
 
 
 def _unrevoked(rows: list[Row]) -> list[Key]:

@@ -58,7 +58,7 @@ async def open_store(
         store = SqliteStore(database.path)
     else:
         store = _postgres().PostgresStore(database.url)
-        await store.start()  # type: ignore[union-attr]
+        await store.start()
     try:
         yield store
     finally:

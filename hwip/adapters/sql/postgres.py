@@ -21,7 +21,7 @@ from hwip.ports.store import Signal, Tx
 
 T = TypeVar("T")
 
-COMPILER = Compiler(dialects.dialect(paramstyle="pyformat"), postgresql.insert)
+COMPILER = Compiler(dialects.dialect(paramstyle="pyformat"), postgresql.insert)  # type: ignore[no-untyped-call]
 CONNECTIONS = 8
 _CHANNEL = "hwip_v1"
 # A notification holds 8,000 bytes, and a character takes up to four.

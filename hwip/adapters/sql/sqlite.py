@@ -173,6 +173,7 @@ def _settle(done: asyncio.Future[Any], result: object, failure: Exception | None
 def _empty_database() -> bytes:
     with closing(sqlite3.connect(":memory:")) as connection:
         for table in metadata.sorted_tables:
-            for create in (CreateTable(table), *map(CreateIndex, table.indexes)):
+            creates: list[Any] = [CreateTable(table), *map(CreateIndex, table.indexes)]
+            for create in creates:
                 connection.execute(str(create.compile(dialect=COMPILER.dialect)))
         return connection.serialize()

@@ -31,7 +31,7 @@ class Compiler:
             compiled: Any = statement.compile(dialect=self.dialect)
             constants = {n: b.value for b, n in compiled.bind_names.items() if not b.required}
             columns = statement.exported_columns.items()
-            flags = [name for name, column in columns if isinstance(column.type, sa.Boolean)]
+            flags = [str(name) for name, column in columns if isinstance(column.type, sa.Boolean)]
             known = self._known[statement] = (str(compiled), constants, flags)
         return known
 

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 import attrs
 from cattrs import AttributeValidationNote, BaseValidationError, Converter, IterableValidationNote
+from cattrs.cols import mapping_structure_factory
 from cattrs.gen import make_dict_structure_fn, override
 
 from hwip.domain.errors import Code, HwipError
@@ -195,5 +196,5 @@ _converter.register_structure_hook_factory(
 )
 _converter.register_structure_hook_factory(
     lambda kind: getattr(kind, "__origin__", None) is dict,
-    lambda kind: _only(dict, "an object", _converter.gen_structure_mapping(kind)),
+    lambda kind: _only(dict, "an object", mapping_structure_factory(kind, _converter)),
 )
