@@ -49,6 +49,7 @@ SECTIONS: dict[str, dict[str, Entry]] = {
     "Agents": {
         "away": Entry("away", "away", "Choose when prompts go to the phone."),
         "mute": Entry("away", "mute", "Silence or unsilence this project."),
+        "push-mode": Entry("away", "push_mode", "Choose which turns end with a notification."),
         "cc": Entry("wrappers", "wrapper", "Run Claude Code where the phone can reach it."),
         "codex": Entry("wrappers", "wrapper", "The same for Codex."),
         "gemini": Entry("wrappers", "wrapper", "The same for Gemini CLI; other agents work too."),

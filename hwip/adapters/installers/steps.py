@@ -1,0 +1,43 @@
+"""The few steps that turn one tree of settings into another."""
+
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple
+
+Settings = dict[str, Any]
+Keys = tuple[str | int, ...]
+
+
+class Unusable(Exception):
+    """A file that must be left alone. The text says why, and never quotes the file."""
+
+
+class Step(NamedTuple):
+    """`add` puts a member last. A list's indexes count what the earlier steps have left."""
+
+    verb: Literal["add", "set", "remove"]
+    keys: Keys
+    value: Any = None
+
+
+def steps(old: Any, new: Any, keys: Keys = ()) -> Iterator[Step]:
+    if old == new:
+        return
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in old:
+            if key in new:
+                yield from steps(old[key], new[key], (*keys, key))
+            else:
+                yield Step("remove", (*keys, key))
+        yield from (Step("add", (*keys, key), new[key]) for key in new if key not in old)
+    elif isinstance(old, list) and isinstance(new, list):
+        surplus, at = len(old) - len(new), 0
+        for item in old:
+            if surplus > 0 and (at == len(new) or item != new[at]):
+                yield Step("remove", (*keys, at))
+                surplus -= 1
+            else:
+                yield from steps(item, new[at], (*keys, at))
+                at += 1
+        yield from (Step("add", (*keys, index), new[index]) for index in range(at, len(new)))
+    else:
+        yield Step("set", keys, new)

@@ -1,0 +1,60 @@
+"""The part of a hook that reaches the phone."""
+
+import asyncio
+import signal
+from collections.abc import Callable
+
+from hwip.adapters.files.config import load_config
+from hwip.adapters.files.last_push import record_push
+from hwip.app.library import client_for
+from hwip.app.services.approvals import Approval
+from hwip.domain.config import Config
+from hwip.domain.errors import Code, HwipError
+from hwip.domain.hooks.cards import Decision
+from hwip.domain.hooks.events import Event
+from hwip.ports.prompt import Prompt
+
+_NOTE_SECONDS = 8
+"""The agent waits for this hook, so a relay that hangs must not hold it long."""
+
+
+def decide(
+    config: Config,
+    event: Event,
+    prompt: Prompt,
+    project: str,
+    timeout: float,
+    *,
+    on_signal: Callable[[], None],
+) -> Decision | None:
+    async def ask() -> Decision | None:
+        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+            asyncio.get_running_loop().add_signal_handler(number, on_signal)
+        async with client_for(config, session_id=_session(event), shows_notices=False) as client:
+            approval = Approval(
+                client=client, prompt=prompt, event=event, project=project, timeout=timeout
+            )
+            return await approval.decide()
+
+    with record_push():
+        return asyncio.run(ask())
+
+
+def notify(event: Event, title: str, body: str, *, urgent: bool) -> None:
+    async def send() -> None:
+        async with (
+            client_for(load_config(), session_id=_session(event), shows_notices=False) as client,
+            asyncio.timeout(_NOTE_SECONDS),
+        ):
+            await client.notify(title, body=body, priority="high" if urgent else "normal")
+
+    with record_push():
+        try:
+            asyncio.run(send())
+        except TimeoutError:
+            message = f"the relay did not take the notification within {_NOTE_SECONDS} s"
+            raise HwipError(Code.API_TIMEOUT, message, "Run `hwip doctor`.") from None
+
+
+def _session(event: Event) -> str | None:
+    return event.text("session_id") or None

@@ -1,0 +1,114 @@
+"""A prompt that is up, or about to be: give the desk its chance, then pass it to the phone."""
+
+import os
+import select
+import time
+from pathlib import Path
+from typing import Any
+
+from hwip.adapters.files.claude_dialog import dialog_showing
+from hwip.adapters.files.hook_session import HookSession
+from hwip.adapters.files.switches import away_setting
+from hwip.app.presence import is_away
+from hwip.domain.hooks.desk import (
+    DEFAULT_DELAY_SECONDS,
+    MAX_WAIT_SECONDS,
+    Dialog,
+    Place,
+    place,
+    seconds,
+)
+from hwip.domain.hooks.events import AGENT_NAMES, Event
+from hwip.domain.settings import setting
+from hwip.ports.prompt import Parting
+
+_LOOK_SECONDS = 0.1
+_PRESENCE_SECONDS = 3
+
+
+def hold(event: Event, session: HookSession, project: str) -> dict[str, Any] | None:
+    """The phone's decision, if there is one. For an event that cannot be decided, a note."""
+    if event.kind == "waiting" and (session.raised("prompted") or session.has_open_prompts()):
+        return None
+    dialog = _dialog(event)
+    if event.tool_use == "phone" or not (dialog.expected or is_away()):
+        return None
+    with session.open_prompt() as token:
+        from hwip.adapters.files.config import load_config
+
+        config = load_config()
+
+        def chosen(variable: str, key: str) -> object:
+            return setting(os.environ, variable) or config.file.values.get(key)
+
+        delay = seconds(chosen("HWIP_PROMPT_DELAY", "promptDelay"), DEFAULT_DELAY_SECONDS, 0)
+        timeout = seconds(chosen("HWIP_PROMPT_TIMEOUT", "promptTimeout"), MAX_WAIT_SECONDS, 1)
+        prompt = WatchedPrompt(event, dialog, token, delay)
+        if not prompt.goes_to_the_phone():
+            return None
+        from hwip.app.hook import phone
+
+        if event.kind == "waiting":
+            title = f"{AGENT_NAMES[event.agent]} is waiting at the desk: {project}"
+            phone.notify(event, title, event.text("message"), urgent=True)
+            return None
+        # Claude Code announces the same prompt again a few seconds later.
+        session.raise_flag("prompted")
+        if decision := phone.decide(
+            config, event, prompt, project, timeout, on_signal=prompt.signalled
+        ):
+            session.raise_flag("phone")
+        return decision
+
+
+class WatchedPrompt:
+    """Every sign, on this computer, of what has become of a prompt."""
+
+    def __init__(self, event: Event, dialog: Dialog, token: Path, delay: float) -> None:
+        self._event, self._dialog, self._token = event, dialog, token
+        self._due = time.monotonic() + delay
+        self._seems_away, self._asked_at = False, -float("inf")
+        self._signalled = False
+        self._stdout = select.poll()
+        self._stdout.register(1, 0)
+
+    def goes_to_the_phone(self) -> bool:
+        """Wait until the prompt is the phone's, or is settled without it."""
+        while not self._settled():
+            if (where := self._place()) != "wait":
+                self._due = 0
+                return where == "phone"
+            time.sleep(_LOOK_SECONDS)
+        return False
+
+    def parting(self) -> Parting | None:
+        return self._settled() or ("cancelled" if self._place() == "desk" else None)
+
+    def signalled(self) -> None:
+        """Claude Code ends the hook with SIGTERM when its dialog is refused."""
+        self._signalled = True
+
+    def _settled(self) -> Parting | None:
+        now = time.monotonic()
+        if self._dialog.expected:
+            self._dialog = self._dialog.observe(dialog_showing(self._event.text("session_id")), now)
+        if self._signalled:
+            return "answered_at_desk" if self._dialog.expected else "cancelled"
+        if not self._token.exists() or self._dialog.answered(now):
+            return "answered_at_desk"
+        # Nobody reads our stdout any more, so the agent is gone.
+        gone = any(how & (select.POLLERR | select.POLLHUP) for _, how in self._stdout.poll(0))
+        return "exited" if gone else None
+
+    def _place(self) -> Place:
+        now = time.monotonic()
+        hidden, overdue = self._dialog.hidden(now), now >= self._due
+        if (hidden or not overdue) and now - self._asked_at >= _PRESENCE_SECONDS:
+            self._seems_away, self._asked_at = is_away(), now
+        return place(away_setting(), seems_away=self._seems_away, hidden=hidden, overdue=overdue)
+
+
+def _dialog(event: Event) -> Dialog:
+    unattended = os.environ.get("CLAUDE_CODE_ENTRYPOINT") == "sdk-cli"
+    expected = event.agent == "claude" and event.name != "PreToolUse" and not unattended
+    return Dialog(expected, doubtful=bool(event.subagent) and event.kind == "approval")

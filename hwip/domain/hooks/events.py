@@ -1,0 +1,131 @@
+"""What each agent's hook event means. This is read on every tool call, so it imports little."""
+
+import json
+import re
+from typing import Any, Literal, NamedTuple
+
+from hwip.domain.errors import Code, HwipError
+
+AGENT_NAMES = {"claude": "Claude", "codex": "Codex", "gemini": "Gemini"}
+PROMPT_EVENTS = {
+    "claude": "UserPromptSubmit",
+    "codex": "UserPromptSubmit",
+    "gemini": "BeforeAgent",
+    "pi": "before_agent_start",
+}
+HARMLESS_TOOLS = ("hwip_ask", "hwip_ask_wait", "hwip_notify")
+"""They reach the user and nothing else, so they are the only ones we offer to pre-approve."""
+
+Kind = Literal["approval", "waiting", "tool_done", "prompt", "turn_end", "session_end"]
+ToolUse = Literal["read", "change", "phone"]
+
+_CODEX: dict[str, Kind] = {
+    "PermissionRequest": "approval",
+    "PostToolUse": "tool_done",
+    "UserPromptSubmit": "prompt",
+    "Stop": "turn_end",
+    "SessionEnd": "session_end",
+}
+_KINDS: dict[str, dict[str, Kind]] = {
+    "codex": _CODEX,
+    "claude": {
+        **_CODEX,
+        "PreToolUse": "approval",
+        "Notification": "waiting",
+        "PostToolUseFailure": "tool_done",
+        "StopFailure": "turn_end",
+    },
+    "gemini": {
+        "Notification": "waiting",
+        "AfterTool": "tool_done",
+        "BeforeAgent": "prompt",
+        "AfterAgent": "turn_end",
+        "SessionEnd": "session_end",
+    },
+}
+# `idle_prompt` is not here: it repeats the end of the turn a minute later.
+_WAITS = ("permission_prompt", "elicitation_dialog", "agent_needs_input", "ToolPermission")
+_READ_ONLY = (
+    *("Read", "Grep", "Glob"),
+    *("read_file", "read_many_files", "list_directory", "glob", "grep_search"),
+)
+_PHONE_TOOL = r"mcp_+(?:plugin_hwip_)?hwip_+(.+)"
+
+
+class Event(NamedTuple):
+    agent: str
+    kind: Kind
+    fields: dict[str, Any]
+
+    def __repr__(self) -> str:
+        return f"Event({self.agent}, {self.kind})"
+
+    def text(self, *keys: str) -> str:
+        """The first of these fields that holds text."""
+        values = map(self.fields.get, keys)
+        return next((value for value in values if value and isinstance(value, str)), "")
+
+    @property
+    def name(self) -> str:
+        return self.text("hook_event_name")
+
+    @property
+    def tool(self) -> str:
+        return self.text("tool_name")
+
+    @property
+    def tool_input(self) -> dict[str, Any]:
+        given = self.fields.get("tool_input")
+        return given if isinstance(given, dict) else {}
+
+    @property
+    def subagent(self) -> str:
+        return self.text("agent_id")
+
+    @property
+    def tool_use(self) -> ToolUse:
+        ours = re.fullmatch(_PHONE_TOOL, self.tool)
+        if ours and ours[1] in HARMLESS_TOOLS:
+            return "phone"
+        return "read" if self.tool in _READ_ONLY else "change"
+
+    @property
+    def call(self) -> str:
+        """What a request for approval shares with the report that its tool ran. No id joins them."""
+        # Between the two, agents add answers to a dialog's input and drop a command's description.
+        if self.tool in ("AskUserQuestion", "ExitPlanMode"):
+            return self.tool
+        given = self.tool_input.get("command") if self.tool == "Bash" else self.tool_input
+        return json.dumps([self.tool, given], sort_keys=True)
+
+    @property
+    def work_goes_on(self) -> bool:
+        return bool(self.fields.get("background_tasks"))
+
+
+def parse_fields(data: bytes) -> dict[str, Any]:
+    try:
+        fields = json.loads(data.decode("utf-8-sig"))
+    except (ValueError, RecursionError):
+        fields = None
+    if not isinstance(fields, dict):
+        raise _unreadable("stdin does not hold one JSON object")
+    return fields
+
+
+def read_event(agent: str, fields: dict[str, Any]) -> Event | None:
+    """None for an event that Hwip has no use for."""
+    if not (kind := _KINDS[agent].get(str(fields.get("hook_event_name")))):
+        return None
+    event = Event(agent, kind, fields)
+    if event.name == "PreToolUse" and event.tool != "AskUserQuestion":
+        return None
+    if kind == "waiting" and event.text("notification_type") not in _WAITS:
+        return None
+    if kind == "approval" and not (event.tool and isinstance(fields.get("tool_input"), dict)):
+        raise _unreadable("the event has no tool_name or tool_input")
+    return event
+
+
+def _unreadable(why: str) -> HwipError:
+    return HwipError(Code.INVALID_INPUT, why, "Agents run this command; `hwip install` wires it.")
