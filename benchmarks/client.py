@@ -1,5 +1,6 @@
 """Starting the MCP server and the command, and an answer's and a notification's way through them."""
 
+import asyncio
 import json
 import statistics
 import subprocess
@@ -7,11 +8,20 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
 
 from benchmarks._agent import Agent, environment
 from benchmarks.figure import Figure, memory_mib, percentile_ms
+from hwip.adapters.http.api import HttpApi
+from hwip.adapters.memory.files import MemoryFiles
+from hwip.app import account
+from hwip.app.library import courier_in
+from hwip.app.sandbox import Phone
+from hwip.app.services.tasks import Tasks
+from hwip.domain.wire.asks import RESPOND
 from tests.support.commands import HWIP
-from tests.support.home import Running, paired_home
+from tests.support.home import paired_home
 
 EMPTY_SERVER = [
     sys.executable,
@@ -20,16 +30,25 @@ EMPTY_SERVER = [
 ]
 
 
+class TimedApi(HttpApi):
+    answered_at = 0.0
+
+    async def call(self, route: Any, request: Any) -> Any:
+        if route is RESPOND:
+            self.answered_at = time.perf_counter()
+        return await super().call(route, request)
+
+
 def figures() -> Iterator[Figure]:
     with (
         tempfile.TemporaryDirectory() as home,
         paired_home(env=(env := environment(home))) as running,
     ):
+        # A phone is another machine, and would not be opening each push on these cores.
+        running.phone.stop()
         yield from _start(env)
         with Agent(env) as agent:
-            yield _answer(agent, running.phone)
-            # A phone is another machine, and would not be opening each push on these cores.
-            running.phone.stop()
+            yield from asyncio.run(_answers(agent, home, running.url))
             seconds = []
             for _ in range(220):
                 start = time.perf_counter()
@@ -70,19 +89,33 @@ def _start(env: dict[str, str]) -> Iterator[Figure]:
     yield Figure("`tools/list`", size, "bytes a tool", at_most=950)
 
 
-def _answer(agent: Agent, phone: Running) -> Figure:
-    seconds = []
-    for number in range(25):
-        question = {"title": f"Question {number}?", "actions": ["yes"], "timeout": 19}
-        agent.send("tools/call", name="hwip_ask", arguments=question)
-        shown = phone.event("question")
-        time.sleep(0.2)
-        start = time.perf_counter()
-        phone.write(id=shown["id"], actionId="yes")
-        result = agent.receive()
-        seconds.append(time.perf_counter() - start)
-        if json.loads(result["content"][0]["text"]).get("actionId") != "yes":
-            raise RuntimeError(f"not the answer: {result}")
-        phone.event("received")
-    work = "From an answer typed in `hwip inbox` to the tool's result, p50"
-    return Figure(work, percentile_ms(seconds), "ms", at_most=15)
+async def _answers(agent: Agent, home: str, relay_url: str) -> list[Figure]:
+    """The inbox's device answers from this process, where its request can be timed."""
+    folder = Path(home, ".hwip/inbox")
+    mine = json.loads((folder / "account.json").read_text())
+    api = TimedApi(account.api_url(relay_url), mine["apiKey"], account.socket_url(relay_url))
+    from_tap, from_send = [], []
+    async with api, Tasks() as tasks:
+        phone = Phone(
+            courier_in(folder, api, mine["deviceId"], "Phone", strict=True), MemoryFiles(), tasks
+        )
+        for number in range(40):
+            question = {"title": f"Question {number}?", "actions": ["yes"], "timeout": 19}
+            agent.send("tools/call", name="hwip_ask", arguments=question)
+            returned = asyncio.create_task(
+                asyncio.to_thread(lambda: (agent.receive(), time.perf_counter()))
+            )
+            shown = await phone.question()
+            await asyncio.sleep(0.1)
+            tapped_at = time.perf_counter()
+            await phone.tap(shown, "yes")
+            result, returned_at = await returned
+            if json.loads(result["content"][0]["text"]).get("actionId") != "yes":
+                raise RuntimeError(f"not the answer: {result}")
+            from_tap.append(returned_at - tapped_at)
+            from_send.append(returned_at - api.answered_at)
+    work = "From the phone sending an answer to the tool's result, p50"
+    return [
+        Figure(work, percentile_ms(from_send), "ms", at_most=15),
+        Figure("The same from the tap, with sealing", percentile_ms(from_tap), "ms"),
+    ]

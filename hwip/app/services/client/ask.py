@@ -5,14 +5,13 @@ from contextlib import suppress
 from typing import Literal
 
 import anyio
-from attrs import evolve, frozen
+from attrs import evolve
 
 from hwip.app.services.client.composing import Composed, compose
-from hwip.app.services.client.sender import Sender
-from hwip.app.services.courier import Courier
+from hwip.app.services.client.means import Means
 from hwip.app.services.parcels import save_files
-from hwip.app.services.tasks import Tasks, persist
-from hwip.app.services.waker import Waker, Watch
+from hwip.app.services.tasks import persist
+from hwip.app.services.waker import Watch
 from hwip.domain.ask import machine
 from hwip.domain.ask.answer import Answer, Chosen, Pending, TimedOut, Typed, check_answer
 from hwip.domain.ask.question import Question
@@ -31,27 +30,11 @@ from hwip.domain.wire.asks import (
 from hwip.domain.wire.devices import Feature
 from hwip.domain.wire.frames import Frame, FrameType
 from hwip.domain.wire.route import In, Nothing, Route
-from hwip.ports.cli import Cli
-from hwip.ports.files import Files
-from hwip.ports.remote import RemoteMode
 
 Reason = Literal["cancelled", "exited", "answered_at_desk"]
 
 _LINGER_SECONDS = 30
 _ERRAND_PAUSES = (1, 2, 4, 8, 15)
-
-
-@frozen(kw_only=True)
-class Means:
-    """What asks are made with."""
-
-    courier: Courier
-    sender: Sender
-    waker: Waker
-    cli: Cli
-    files: Files
-    remote: RemoteMode
-    tasks: Tasks
 
 
 class Ask:

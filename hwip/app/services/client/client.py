@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, cast, get_args
 from attrs import evolve
 
 from hwip.app.services.client import sending
-from hwip.app.services.client.ask import Ask, Means
+from hwip.app.services.client.means import Means
 from hwip.app.services.client.sender import Sender
 from hwip.app.services.client.sending import Progress, media_type
 from hwip.app.services.courier import Courier
@@ -34,6 +34,7 @@ from hwip.ports.trust import Store
 
 if TYPE_CHECKING:
     from hwip.app.services.agents.tools import Agents
+    from hwip.app.services.client.ask import Ask
     from hwip.domain.agents.results import AgentList, AgentSent, AgentTranscript, Renamed, Titled
 
 MAX_PATHS = 20
@@ -83,12 +84,14 @@ class Client:
         finally:
             ask.withdraw()
 
-    def start_ask(self, question: Question, *, attach: bool = False) -> Ask:
+    def start_ask(self, question: Question, *, attach: bool = False) -> "Ask":
         """Send a question in the background; `wait` on the result, or `withdraw` it.
 
         With `attach`, an equal question that is still open, or whose answer nobody has collected,
         is returned instead: one card, one buzz.
         """
+        from hwip.app.services.client.ask import Ask
+
         now = self._courier.clock.now()
         for ask in self._asks.values() if attach else ():
             waiting = ask.is_answered and not ask.collected and now <= (ask.deadline or 0)
