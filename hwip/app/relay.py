@@ -119,6 +119,8 @@ async def serve_relay(settings: RelaySettings, clock: Clock | None = None) -> As
                     yield Served(url, relay)
             finally:
                 tending.cancel()
+                with anyio.CancelScope(shield=True):
+                    await asyncio.wait([tending])
 
 
 def _assemble(core: Core, bus: Bus, blobs: Blobs, buzzer: Buzzer) -> Relay:

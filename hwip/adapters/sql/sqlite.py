@@ -56,7 +56,10 @@ class _Session:
             finally:
                 if self.connection.in_transaction:
                     execute("RELEASE change")
-        except sqlite3.OperationalError as error:
+        except sqlite3.DatabaseError as error:
+            # The other kinds, such as a broken constraint, are bugs rather than a failing disk.
+            if type(error) not in (sqlite3.DatabaseError, sqlite3.OperationalError):
+                raise
             raise unavailable(error) from None
 
 

@@ -1,0 +1,235 @@
+"""An account that has one of everything, and for each route a request that works on it."""
+
+import base64
+import secrets
+
+from attrs import define
+
+from hwip.adapters.memory.api import MemoryApi
+from hwip.domain.wire import alerts, asks, channels, devices, files, pairing, pushes, rooms
+from hwip.domain.wire.route import Nothing
+from tests.support.relay import memory_account
+from tests.support.wire import (
+    COMPUTER,
+    PHONE,
+    answer,
+    claim,
+    command,
+    invitation,
+    note,
+    public_key,
+    question,
+)
+
+
+@define
+class Household:
+    """All its wording holds its name. Its devices have the same ids as every other's."""
+
+    account: object
+    computer: MemoryApi = None
+    phone: MemoryApi = None
+    desk: MemoryApi = None
+    desk_of_another_room: MemoryApi = None
+    requests: dict = None
+    """For each route, who may call it and with what."""
+
+
+async def household(relay, name):
+    home = Household(account := await memory_account(relay, name))
+    home.computer, home.phone = account.api, await account.device(PHONE)
+    home.requests = (
+        await _devices(home) | await _messages(home) | await _reach(home) | await _rooms(home)
+    )
+    return home
+
+
+def _by(api, requests):
+    return {route: (api, request) for route, request in requests.items()}
+
+
+def _with_key(home, key):
+    return MemoryApi(home.computer.relay, key, home.computer.clock)
+
+
+async def _put(api, url):
+    async def content():
+        yield b"x"
+
+    await api.upload(url, files.OPAQUE_TYPE, 1, content())
+
+
+async def _devices(home):
+    name, computer = home.account.name, home.computer
+    session = {"device_id": COMPUTER, "session_name": "hwip-api"}
+    report = devices.ReportSessions(
+        device_id=COMPUTER, sessions=(devices.Session(name="hwip-api", project=name),)
+    )
+    signed = devices.SignedStatement(payload=name, signature="s")
+    await home.phone.call(
+        devices.REGISTER_KEY, devices.RegisterKey(device_id=PHONE, public_key=public_key())
+    )
+    await computer.call(devices.REPORT_SESSIONS, report)
+    await computer.call(
+        devices.PUBLISH_STATEMENT, devices.PublishStatement(device_id=COMPUTER, statement=signed)
+    )
+    ticket = secrets.token_hex()
+    invite = pairing.InviteRef(
+        invite_id=(await computer.call(pairing.CREATE_INVITE, invitation(ticket))).invite_id
+    )
+    later = devices.SignedStatement(payload="later", signature="s")
+    return _by(
+        computer,
+        {
+            devices.LIST_DEVICES: Nothing(),
+            devices.REGISTER_KEY: devices.RegisterKey(
+                device_id=COMPUTER, public_key=public_key(5), nickname="n"
+            ),
+            devices.PUBLISH_STATEMENT: devices.PublishStatement(
+                device_id=COMPUTER, statement=later
+            ),
+            devices.REMOVE_DEVICE: devices.DeviceRef(device_id=PHONE),
+            devices.REPORT_SESSIONS: devices.ReportSessions(
+                device_id=COMPUTER, sessions=(devices.Session(name="b"),)
+            ),
+            devices.SET_ALIAS: devices.SetAlias(**session, alias="alias"),
+            devices.SET_AUTO_NAME: devices.SetAutoName(**session, auto_name="title"),
+            pairing.CREATE_INVITE: invitation(secrets.token_hex()),
+            pairing.READ_INVITE: invite,
+            pairing.DELETE_INVITE: invite,
+        },
+    ) | _by(
+        _with_key(home, None),
+        {
+            pairing.OPEN_INVITE: pairing.OpenInvite(ticket=ticket),
+            pairing.CLAIM_INVITE: claim(ticket, "new"),
+        },
+    )
+
+
+async def _messages(home):
+    name, computer, hook_id = home.account.name, home.computer, home.account.grant.hook_id
+    push = pushes.PushRef(push_id=(await computer.call(pushes.SEND_PUSH, note(name))).push_id)
+    typed = (await home.phone.call(pushes.SEND_PUSH, command())).push_id
+    events = [await computer.call(asks.TRIGGER, question(hook_id, body=name)) for _ in range(2)]
+    waiting, answered = (
+        asks.EventRef(hook_id=hook_id, event_id=event.event_id) for event in events
+    )
+    await home.phone.call(asks.RESPOND, answer(answered, name))
+    return _by(
+        computer,
+        {
+            pushes.SEND_PUSH: note(target_device_id=PHONE),
+            pushes.LIST_PUSHES: pushes.PushQuery(),
+            pushes.READ_FEED: pushes.FeedQuery(),
+            pushes.READ_PUSH: push,
+            pushes.DISMISS: push,
+            pushes.DISMISS_ALL: Nothing(),
+            pushes.POST_RECEIPT: pushes.PostReceipt(
+                push_id=typed, receipt=pushes.Receipt(delivery="queued", reason="busy")
+            ),
+            asks.TRIGGER: question(hook_id),
+            asks.READ_EVENT: answered,
+            asks.WITHDRAW: asks.Withdraw(hook_id=hook_id, event_id=waiting.event_id),
+            asks.ACKNOWLEDGE: asks.Acknowledge(hook_id=hook_id, event_id=answered.event_id),
+        },
+    ) | _by(home.phone, {asks.RESPOND: answer(waiting), asks.CANCEL: waiting})
+
+
+async def _reach(home):
+    name, computer = home.account.name, home.computer
+    upload = files.UploadRequest(file_name="file", file_type=files.OPAQUE_TYPE, file_size=1)
+    ticket = await computer.call(files.REQUEST_UPLOAD, upload)
+    await _put(computer, ticket.upload_url)
+    made = await computer.call(channels.CREATE_CHANNEL, channels.CreateChannel(name=name))
+    channel = channels.ChannelRef(channel_id=made.channel_id)
+    point = base64.urlsafe_b64encode(base64.b64decode(public_key())[26:]).decode()
+    keys = alerts.SubscriptionKeys(p256dh=point, auth="A" * 22)
+    await home.phone.call(
+        alerts.SUBSCRIBE, alerts.Subscribe(endpoint=f"https://{name}.invalid/a", keys=keys)
+    )
+    await computer.call(
+        alerts.SET_DOORBELL, alerts.Doorbell(kind="ntfy", url=f"https://{name}.invalid/b")
+    )
+    return _by(
+        computer,
+        {
+            files.REQUEST_UPLOAD: upload,
+            files.REQUEST_DOWNLOAD: files.FileKey(file_key=ticket.file_key),
+            channels.LIST_CHANNELS: Nothing(),
+            channels.CREATE_CHANNEL: channels.CreateChannel(name="another"),
+            channels.DELETE_CHANNEL: channel,
+            channels.SUBSCRIBE_CHANNEL: channel,
+            channels.UNSUBSCRIBE_CHANNEL: channel,
+            alerts.READ_ALERTS: Nothing(),
+            alerts.SET_DOORBELL: alerts.Doorbell(kind="webhook", url="https://bell.invalid/"),
+            alerts.CLEAR_DOORBELL: Nothing(),
+        },
+    ) | _by(
+        home.phone,
+        {
+            alerts.SUBSCRIBE: alerts.Subscribe(endpoint="https://push.invalid/", keys=keys),
+            alerts.UNSUBSCRIBE: Nothing(),
+        },
+    )
+
+
+async def _room_with_desk(home, title, username):
+    cid = (await home.computer.call(rooms.CREATE_ROOM, rooms.CreateRoom(title=title))).id
+    login = rooms.Login(username=username, secret=secrets.token_urlsafe(32))
+    await home.computer.call(
+        rooms.ADD_DESK, rooms.AddDesk(cid=cid, username=username, secret=login.secret)
+    )
+    return (
+        cid,
+        login,
+        _with_key(home, (await _with_key(home, None).call(rooms.LOG_IN, login)).token),
+    )
+
+
+async def _rooms(home):
+    name = home.account.name
+    *_, home.desk_of_another_room = await _room_with_desk(home, "elsewhere", "orion")
+    cid, login, desk = await _room_with_desk(home, name, "nova")
+    home.desk, room = desk, rooms.RoomRef(cid=cid)
+    presign = rooms.Presign(cid=cid, name=name, content_type="text/plain", size=1, force=True)
+    posted, waiting = [await desk.call(rooms.PRESIGN, presign) for _ in range(2)]
+    await _put(desk, posted.upload_url)
+    await _put(desk, waiting.upload_url)
+    sent = await desk.call(rooms.FINALIZE, rooms.Finalize(upload_id=posted.upload_id, body=name))
+    message = rooms.MessageRef(cid=cid, message_id=sent.id)
+    free = await desk.call(rooms.ADD_TASK, rooms.AddTask(cid=cid, title=name))
+    held = await desk.call(rooms.ADD_TASK, rooms.AddTask(cid=cid, title=name, claim=True))
+    as_desk = {
+        rooms.WHO_AM_I: Nothing(),
+        rooms.LIST_ROOMS: Nothing(),
+        rooms.READ_ROOM: room,
+        rooms.LIST_MESSAGES: rooms.MessageQuery(cid=cid),
+        rooms.READ_MESSAGE: message,
+        rooms.DELETE_MESSAGE: message,
+        rooms.MARK_READ: message,
+        rooms.POST_TEXT: rooms.PostText(
+            cid=cid, body="hello", force=True, window=rooms.Window(id="w", age_seconds=1)
+        ),
+        rooms.PRESIGN: rooms.Presign(
+            cid=cid, name="n", content_type="text/plain", size=1, force=True
+        ),
+        rooms.FINALIZE: rooms.Finalize(upload_id=waiting.upload_id, force=True),
+        rooms.READ_ATTACHMENT: rooms.AttachmentRef(attachment_id=sent.attachment.id),
+        rooms.READ_BOARD: room,
+        rooms.LIST_TASKS: rooms.TaskQuery(cid=cid),
+        rooms.ADD_TASK: rooms.AddTask(cid=cid, title="more"),
+        rooms.TAKE_TASK: rooms.TakeTask(task_id=free.id, title="mine"),
+        rooms.ADVANCE_TASK: rooms.AdvanceTask(task_id=held.id, note="half"),
+    }
+    as_person = {
+        rooms.RELEASE_TASK: rooms.TaskRef(task_id=held.id),
+        rooms.CREATE_ROOM: rooms.CreateRoom(title="another"),
+        rooms.ADD_DESK: rooms.AddDesk(cid=cid, username="vega", secret=secrets.token_urlsafe(32)),
+        rooms.REMOVE_DESK: rooms.MemberRef(cid=cid, username="nova"),
+    }
+    keyless = {
+        rooms.LOG_IN: login,
+        rooms.FETCH_CONTENT: rooms.ContentRequest(attachment_id=sent.attachment.id, token=desk.key),
+    }
+    return _by(desk, as_desk) | _by(home.computer, as_person) | _by(_with_key(home, None), keyless)
