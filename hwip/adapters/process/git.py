@@ -33,7 +33,7 @@ _DIFF = (
 )
 # A partial clone fetches missing objects through whatever command its remote names.
 _NO_FETCH = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
-_STATUS: dict[str, Literal["A", "D"]] = {"A": "A", "D": "D"}
+_STATUS: dict[str, Literal["M", "A", "D"]] = {"A": "A", "D": "D"}
 
 
 class _Failed(Exception):
@@ -163,7 +163,7 @@ def _changes(git: _Git) -> Changes:
 
 def _tracked(git: _Git, base: str) -> list[ChangedFile]:
     entries = iter(git.entries(*_DIFF, "-z", "--raw", "--no-abbrev", "--numstat", base, "--"))
-    raw, files, doubtful = {}, [], {}
+    raw, files, doubtful = {}, [], dict[str, str]()
     for entry in entries:
         if entry.startswith(":"):
             raw[next(entries)] = entry

@@ -44,11 +44,12 @@ _FLAGS = {"dead": "pane_dead", "attached": "session_attached"}
 
 
 class Tmux:
-    """The server at HWIP_TMUX_SOCKET, else the usual one, else the first other one of this user."""
+    """The server at HWIP_TMUX_SOCKET, else the usual one, else with `search` another of this user's."""
 
-    def __init__(self, environ: Mapping[str, str] = os.environ) -> None:
+    def __init__(self, environ: Mapping[str, str] = os.environ, *, search: bool = True) -> None:
         self._environ = environ
-        self._socket = setting(environ, "HWIP_TMUX_SOCKET")
+        self._search = search
+        self._socket = self._named = setting(environ, "HWIP_TMUX_SOCKET")
 
     @property
     def installed(self) -> bool:
@@ -159,18 +160,22 @@ class Tmux:
             raise
 
     def _listed(self) -> list[Pane]:
+        """The panes of the first server that answers, which later calls then address."""
         try:
-            return self._list()
+            panes, self._socket = self._at(self._named)._list(), self._named
         except HwipError as error:
-            if error.code != Code.NO_TMUX or setting(self._environ, "HWIP_TMUX_SOCKET"):
+            if error.code != Code.NO_TMUX or self._named or not self._search:
                 raise
             folder = Path(self._environ.get("TMUX_TMPDIR") or "/tmp", f"tmux-{os.getuid()}")
-            for path in sorted(folder.glob("*")):
-                self._socket = str(path)
+            for path in map(str, sorted(folder.glob("*"))):
                 with suppress(HwipError):
-                    return self._list()
-            self._socket = None
+                    panes, self._socket = self._at(path)._list(), path
+                    return panes
             raise
+        return panes
+
+    def _at(self, socket: str | None) -> "Tmux":
+        return Tmux({**self._environ, "HWIP_TMUX_SOCKET": socket or ""})
 
     def _list(self) -> list[Pane]:
         # A folder's name can hold any fixed separator, a newline included.

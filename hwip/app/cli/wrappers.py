@@ -48,7 +48,7 @@ def wrapper(context: click.Context) -> int:
     # On the alternate screen there is no scrollback to send along with a question.
     names = ["CLAUDE_CODE_DISABLE_ALTERNATE_SCREEN"] if kind == "claude" else []
     variables = {name: os.environ.get(name, "1") for name in names}
-    tmux, here = Tmux(), _inside_tmux() and not launch.detach and not launch.label
+    tmux, here = Tmux(search=False), _inside_tmux() and not launch.detach and not launch.label
     _start_listener(tmux.own_session() if here else None)
     if here:
         os.execve(program, command, os.environ | variables)
@@ -72,7 +72,7 @@ def sh(label: str | None, detach: bool) -> int:
     """Open a shell in which your phone can run commands. An agent's messages never reach it."""
     launch = read_launch(["--label", label]) if label is not None else Launch()
     require_tmux()
-    tmux, directory = Tmux(), _project()
+    tmux, directory = Tmux(search=False), _project()
     name = session_name(project_name(directory), "-".join(filter(None, ("sh", launch.label))))
     existing = next((pane for pane in _panes(tmux) if pane.session == name), None)
     if existing and not existing.is_marked_shell:

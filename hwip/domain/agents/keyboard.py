@@ -8,13 +8,14 @@ from attrs import frozen
 from hwip.domain.agents.commands import Command
 from hwip.domain.agents.panes import Pane, agent_in, is_shell
 from hwip.domain.agents.refusals import Reason, Refusal
-from hwip.domain.agents.screen import takes_input
+from hwip.domain.agents.screen import read_screen, takes_input
 from hwip.domain.agents.sessions import SHELL, LocalSession, inventory
 
 QUEUE_SECONDS = 300
 QUEUE_LENGTH = 20
 
 _PER_MINUTE = 30
+_START_SECONDS = 10
 # ESC could end the paste early, and the rest are keys: Ctrl-C, Ctrl-D, backspace.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -56,7 +57,7 @@ def destination(command: Command, panes: Sequence[Pane]) -> LocalSession:
 
 
 def is_ready(
-    session: LocalSession, panes: Sequence[Pane], screen: str | None, pasted: str = ""
+    session: LocalSession, panes: Sequence[Pane], screen: str | None, now: float, pasted: str = ""
 ) -> bool:
     """Whether Enter is safe there now. Refuses if waiting cannot make it so."""
     identity = session.pane.id, session.pane.pid, session.pane.session
@@ -68,4 +69,9 @@ def is_ready(
         return agent is None or takes_input(agent, screen, pasted)
     if agent != session.kind:
         raise Refusal(Reason.SHELL_PANE, "the agent no longer reads that pane")
+    # What is typed at a starting agent is read by its first dialog, which asks about trust.
+    leader = pane.processes[0].foreground_group
+    starting = any(p.pid == leader and now - p.started_at < _START_SECONDS for p in pane.processes)
+    if starting and not pasted and read_screen(agent, screen) == "unknown":
+        return False
     return takes_input(agent, screen, pasted)

@@ -14,7 +14,10 @@ class Reason(StrEnum):
         reason.words = words
         return reason
 
-    BLOCKED = "blocked", "A dialog is open there. It is typed if that closes within 5 minutes."
+    BLOCKED = (
+        "blocked",
+        "The agent shows a dialog, or is starting. It is typed if that ends within 5 minutes.",
+    )
     BUSY = "busy", "It waits behind earlier messages, for 5 minutes at most."
 
     SEALED_REJECTED = (

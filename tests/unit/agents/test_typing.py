@@ -7,7 +7,7 @@ from hwip.adapters.files.paths import state_dir
 from hwip.adapters.files.switches import ProjectState
 from hwip.adapters.memory.api import Refuse
 from hwip.domain.errors import Code, HwipError
-from tests.support.panes import DIALOG, IDLE, WORKING, at_shell, pane
+from tests.support.panes import DIALOG, IDLE, WORKING, at_shell, pane, process
 
 pytestmark = pytest.mark.anyio
 
@@ -37,6 +37,14 @@ async def test_messages_wait_out_a_dialog_and_then_go_in_order(desk):
     await desk.clock.advance(2)
     assert desk.typed == ["one", "\r", "two", "\r"]
     assert [await desk.receipt(push) for push in pushes] == ["typed", "typed"]
+
+
+async def test_an_agent_that_is_starting_gets_nothing_for_its_first_dialog_to_read(desk):
+    desk.terminal.add(pane(processes=(evolve(process("claude"), started_at=desk.clock.now()),)), "")
+    push = await desk.send(wait=9)
+    assert (await desk.receipt(push), desk.typed) == ("queued blocked", [])
+    await desk.clock.advance(2)
+    assert await desk.receipt(push) == "typed"
 
 
 async def test_a_dialog_in_one_pane_does_not_hold_up_another(desk):

@@ -131,7 +131,7 @@ class Typist:
 
         def look() -> _Sight:
             panes, screen = self.lookout.panes(), self.lookout.screen(session)
-            ready = keyboard.is_ready(session, panes, screen, pasted)
+            ready = keyboard.is_ready(session, panes, screen, self.clock.now(), pasted)
             if ready and then_enter and then_enter(screen or ""):
                 self.lookout.terminal.enter(session.pane.id)
             pane = next(pane for pane in panes if pane.id == session.pane.id)
