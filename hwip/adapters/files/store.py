@@ -18,6 +18,7 @@ from hwip.domain.wire import codec
 from hwip.ports.trust import State
 
 _VERSION = 1
+_HOLDERS_WAITED_FOR = 10
 
 
 @asynccontextmanager
@@ -32,13 +33,17 @@ async def locked(
 
     with warnings.catch_warnings(action="ignore"):  # Expiry by age is that CLI's rule too.
         lock = SoftFileLock(path, mode=0o600, lifetime=stale, thread_local=False)
-    give_up_at = anyio.current_time() + wait
+    holder, since = None, (start := anyio.current_time())
     while not lock.is_locked:
         try:
             make_private_dir(path.parent)
             lock.acquire(blocking=False)
         except Timeout:
-            if anyio.current_time() >= give_up_at:
+            now = anyio.current_time()
+            # `wait` is for one holder: a queue that is moving is worth staying in.
+            if holder != (holder := _taken_at(path)):
+                since = now
+            if now - since >= wait or now - start >= wait * _HOLDERS_WAITED_FOR:
                 message = f"another process holds {path}"
                 raise HwipError(Code.STORAGE_FAILED, message, "Try again in ten seconds.") from None
             await anyio.sleep(poll)
@@ -48,6 +53,13 @@ async def locked(
         yield
     finally:
         lock.release()
+
+
+def _taken_at(path: Path) -> int | None:
+    try:
+        return path.stat().st_mtime_ns
+    except OSError:
+        return None
 
 
 @contextmanager

@@ -13,7 +13,12 @@ from hwip.domain.errors import Code, HwipError
 from hwip.domain.text import one_line
 
 # A service starts with almost no environment. Keys are not passed on: they stay in config.json.
-_PASSED_ON = ("PATH", "LANG", "LC_ALL", "TMUX_TMPDIR", "SSL_CERT_FILE", "SSL_CERT_DIR")
+_PASSED_ON = (
+    *("PATH", "LANG", "LC_ALL", "TMUX_TMPDIR", "SSL_CERT_FILE", "SSL_CERT_DIR", "XDG_STATE_HOME"),
+    *("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "PI_CODING_AGENT_DIR"),
+    *("HWIP_TMUX_SOCKET", "HWIP_MACHINE_ID", "HWIP_RELAY_RATE_LIMIT", "HWIP_RELAY_STORAGE_MIB"),
+    *("HWIP_RELAY_ALERT_HOST", "HWIP_RELAY_APP_ORIGIN"),
+)
 _NO_MANAGER = "Run the command in a terminal or in tmux instead."
 
 

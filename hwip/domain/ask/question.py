@@ -45,6 +45,8 @@ def _as_actions(actions: Iterable[Action | str]) -> tuple[Action, ...]:
 
 @frozen(kw_only=True)
 class Question:
+    """What `Client.start_ask` sends. The fields are the arguments of `Client.ask`."""
+
     title: str = field(repr=False)
     body: str | None = field(default=None, repr=False)
     actions: tuple[Action, ...] = field(default=(), converter=_as_actions, repr=False)
