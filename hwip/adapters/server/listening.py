@@ -11,9 +11,10 @@ from contextlib import asynccontextmanager, contextmanager, suppress
 import anyio
 import uvicorn
 from starlette.types import ASGIApp
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from hwip.domain.errors import Code, HwipError
-from hwip.domain.wire.limits import MAX_FRAME_BYTES, PATIENCE_SECONDS
+from hwip.domain.wire.limits import MAX_FRAME_BYTES, MAX_HEAD_BYTES, PATIENCE_SECONDS
 
 _GRACE_SECONDS = 10
 _BACKLOG = 4096
@@ -47,7 +48,7 @@ async def serving(app: ASGIApp, listener: socket.socket) -> AsyncIterator[None]:
     config = uvicorn.Config(
         app,
         interface="asgi3",
-        http="httptools",
+        http=_Http,
         ws="websockets-sansio",
         ws_max_size=MAX_FRAME_BYTES,
         ws_per_message_deflate=False,
@@ -73,6 +74,50 @@ async def serving(app: ASGIApp, listener: socket.socket) -> AsyncIterator[None]:
         server.should_exit = True
         with anyio.CancelScope(shield=True):
             await running
+
+
+class _Http(HttpToolsProtocol):
+    """uvicorn sets no bound on the size of a request's head, or on the time that it takes."""
+
+    _head_bytes: int | None = None
+    _patience: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._wait_for_head()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._stop_waiting()
+        super().connection_lost(exc)
+
+    def data_received(self, data: bytes) -> None:
+        super().data_received(data)
+        upgraded = self not in self.connections
+        if not upgraded and self.cycle is not None and self.cycle.response_complete:
+            self._wait_for_head()
+        if self._head_bytes is not None:
+            self._head_bytes += len(data)
+            if self._head_bytes > MAX_HEAD_BYTES and not self.transport.is_closing():
+                self.send_400_response(f"A request's headers are at most {MAX_HEAD_BYTES} bytes.")
+
+    def on_message_begin(self) -> None:
+        self._head_bytes = 0
+        super().on_message_begin()
+
+    def on_headers_complete(self) -> None:
+        self._head_bytes = None
+        self._stop_waiting()
+        super().on_headers_complete()
+
+    def _wait_for_head(self) -> None:
+        self._patience = self._patience or self.loop.call_later(
+            PATIENCE_SECONDS, self.transport.close
+        )
+
+    def _stop_waiting(self) -> None:
+        if self._patience:
+            self._patience.cancel()
+            self._patience = None
 
 
 class _Server(uvicorn.Server):

@@ -3,12 +3,13 @@
 from attrs import frozen
 
 MAX_REQUEST_BYTES = 1024**2
+MAX_HEAD_BYTES = 65_536
 MAX_FRAME_BYTES = 32_768
 MAX_JSON_DEPTH = 32
 MAX_UNREAD_BYTES = 2 * 1024**2
 """Frames that wait for one socket's reader."""
 PATIENCE_SECONDS = 30
-"""For a request's body, the next piece of a transfer, and a pong."""
+"""For a request's head, its body, the next piece of a transfer, and a pong."""
 RETENTION_SECONDS = 30 * 86_400
 
 
