@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import signal
 import statistics
 import subprocess
 import sys
@@ -68,6 +69,7 @@ def figures() -> Iterator[Figure]:
             )
             seconds.append(time.perf_counter() - start)
         yield Figure("`hwip notify`, whole process, p50", percentile_ms(seconds), "ms", at_most=350)
+        yield _exit(env, running.up.process)
 
 
 def _start(env: dict[str, str]) -> Iterator[Figure]:
@@ -87,6 +89,23 @@ def _start(env: dict[str, str]) -> Iterator[Figure]:
     yield Figure("The same, against an empty `MCPServer`", ratio, "x", at_most=1.15)
     yield Figure("`hwip-mcp`, idle", idle, "MiB", at_most=90)
     yield Figure("`tools/list`", size, "bytes a tool", at_most=950)
+
+
+def _exit(env: dict[str, str], relay: subprocess.Popen) -> Figure:
+    with Agent(env) as agent:
+        agent.send(
+            "tools/call", name="hwip_ask", arguments={"title": "Still there?", "timeout": 10}
+        )
+        time.sleep(2)
+        relay.send_signal(signal.SIGSTOP)
+        try:
+            start = time.perf_counter()
+            agent.process.terminate()
+            agent.process.wait(10)
+            seconds = time.perf_counter() - start
+        finally:
+            relay.send_signal(signal.SIGCONT)
+    return Figure("`hwip-mcp`, SIGTERM to exit, asking a relay that hangs", seconds, "s", at_most=2)
 
 
 async def _answers(agent: Agent, home: str, relay_url: str) -> list[Figure]:

@@ -207,8 +207,8 @@ def _ws_url(
     default = HOSTED_WS_URL if base_url == HOSTED_BASE_URL else None
     stored = file.values.get("wsUrl")
     # A key that was pointed at another server must not also go to the socket of the file's server.
-    home, base = origin_of(file.text("baseUrl") or ""), origin_of(base_url)
-    socket = origin_of(file.text("wsUrl") or "")
+    home = origin_of(file.text("baseUrl") or (HOSTED_BASE_URL if "apiKey" in file.values else ""))
+    base, socket = origin_of(base_url), origin_of(file.text("wsUrl") or "")
     if home and home != base and not (socket and base and socket[1:] == base[1:]):
         stored = None
 

@@ -1,5 +1,6 @@
 """The root command: finds a subcommand, and turns every ending into a message and a status."""
 
+import errno
 import importlib
 import io
 import os
@@ -84,9 +85,14 @@ def execute(command: click.Command, name: str, arguments: Sequence[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    # A hook or a service may be started with its stdin closed.
+    sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())
     shared: dict[str, Any] = {}
     try:
         status = command.main(list(arguments), name, standalone_mode=False, obj=shared)
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return error.exit_code
     except click.ClickException as error:
         context = getattr(error, "ctx", None)
         hint = f"See `{context.command_path if context else name} --help`."
@@ -107,8 +113,10 @@ def execute(command: click.Command, name: str, arguments: Sequence[str]) -> int:
 
 
 def _unexpected(error: Exception) -> HwipError:
-    if isinstance(error, OSError) and error.filename:
-        return HwipError(Code.STORAGE_FAILED, f"{error.filename}: {error.strerror}")
+    if isinstance(error, OSError) and (error.filename or error.errno == errno.ENOSPC):
+        return HwipError(
+            Code.STORAGE_FAILED, f"{error.filename or 'cannot write'}: {error.strerror}"
+        )
     # Its text could quote a key or a message, so only the user may ask to see it.
     return HwipError(
         Code.UNKNOWN,

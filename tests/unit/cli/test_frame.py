@@ -43,6 +43,7 @@ def test_every_registered_command_exists(name):
         (["--json", "list"], 3, '"status":"error"'),
         (["channel", "list", "--json=1"], 3, '"status":"error"'),
         (["--key", "k", "list", "--base-url", "nowhere"], 1, "ERR_INVALID_URL"),
+        (["channel"], 2, "subscribe"),
         (["dismiss"], 1, "--all"),
         (["ask", "t"], 1, '{"answered":false,"reason":"error"'),
         (["ask"], 1, "--title is required"),
@@ -84,6 +85,12 @@ def test_a_failure_inside_a_task_group_is_still_one_message(capsys, code, status
     assert run(lambda: frame.run(work), "--json") == status
     out, err = capsys.readouterr()
     assert (out, json.loads(err)["code"]) == ("", code)
+
+
+def test_a_closed_stdin_reads_as_empty(capsys, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", None)
+    assert main(["clip"]) == 1
+    assert "no text" in capsys.readouterr().err
 
 
 def test_a_bug_shows_no_traceback_and_quotes_nothing(capsys):

@@ -152,6 +152,18 @@ def test_a_setting_that_cannot_be_obeyed_stops(flaw):
         (OWN | {"wsUrl": "https://own.example"}, {}, None, True),
         (OWN | {"wsUrl": "wss://own.example/#a"}, {}, None, True),
         ({"apiKey": "k", "wsUrl": "wss://own.example/a b"}, {}, HOSTED_SOCKET, True),
+        (
+            {"apiKey": "k", "wsUrl": HOSTED_SOCKET},
+            ENV_KEY | {"HWIP_BASE_URL": OWN["baseUrl"]},
+            None,
+            False,
+        ),
+        (
+            {"wsUrl": "wss://ws.example"},
+            ENV_KEY | {"HWIP_BASE_URL": OWN["baseUrl"]},
+            "wss://ws.example",
+            False,
+        ),
         (OWN | {"wsUrl": 5}, {}, None, True),
         (OWN, ENV_KEY | {"HWIP_BASE_URL": "https://other.example"}, None, False),
     ],
