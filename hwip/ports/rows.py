@@ -213,6 +213,7 @@ class PushRow:
     content: str = field(repr=False)
     """The `Push` as JSON, without what can change."""
     size: int
+    """The bytes that it takes of the account's storage, an answer included."""
     is_question: bool = False
     dismissed: bool = False
     receipt: Receipt | None = None
@@ -224,7 +225,7 @@ class PushRows(Protocol):
     def add(self, push: PushRow) -> None: ...
 
     def update(self, push: PushRow) -> None:
-        """Save its revision, dismissal and receipt."""
+        """Save its revision, size, dismissal and receipt."""
 
     def get(self, account_id: str, push_id: str) -> PushRow | None: ...
 

@@ -6,15 +6,11 @@ import secrets
 import pytest
 from attrs import evolve, fields_dict
 
-from hwip.adapters.memory.alerts import MemoryAlertSender
 from hwip.adapters.memory.api import BASE_URL, MemoryApi
-from hwip.adapters.memory.blobs import MemoryBlobs
 from hwip.adapters.memory.clock import FakeClock
-from hwip.adapters.sql.database import Database, open_store
-from hwip.app.relay import _assemble, memory_relay
+from hwip.adapters.sql.database import Database
+from hwip.app.relay import memory_relay
 from hwip.app.services.relay.access import SCOPES
-from hwip.app.services.relay.buzzer import Buzzer
-from hwip.app.services.relay.core import Core
 from hwip.domain.errors import HwipError, Refused, status_of
 from hwip.domain.wire import codec
 from hwip.domain.wire.channels import SUBSCRIBE_CHANNEL
@@ -23,7 +19,7 @@ from hwip.domain.wire.limits import Limits
 from hwip.domain.wire.pushes import POST_RECEIPT
 from hwip.domain.wire.route import Scope
 from hwip.ports.relay import Incoming
-from tests.support.every_route import household
+from tests.support.every_route import household, offline_relay
 from tests.support.postgres import running_postgres
 from tests.support.wire import COMPUTER, frames_so_far, public_key, refusal
 
@@ -201,12 +197,8 @@ async def relay(request):
         return
     with running_postgres() as server:
         server.execute("ALTER ROLE hwip SET synchronous_commit = off")
-        async with open_store(Database(url=server.new_url())) as store:
-            core = Core(
-                store=store, clock=FakeClock(), random_bytes=secrets.token_bytes, limits=UNLIMITED
-            )
-            yield _assemble(core, store, MemoryBlobs(), Buzzer(core, lambda _: MemoryAlertSender()))
-            await core.finish(5)
+        async with offline_relay(Database(url=server.new_url()), UNLIMITED) as opened:
+            yield opened
 
 
 def spoiled(document, names):

@@ -7,12 +7,15 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from hwip.adapters.sql import pushes
+from hwip.adapters.sql.backup import back_up, restore
 from hwip.adapters.sql.database import Database, connected, migrate, open_store
 from hwip.adapters.sql.schema import metadata
 from hwip.adapters.sql.sqlite import COMPILER, MemoryStore
 from hwip.domain.errors import HwipError
+from hwip.domain.wire.channels import SUBSCRIBE_CHANNEL
 from hwip.ports.rows import Account
 from hwip.ports.store import Signal
+from tests.support.every_route import household, offline_relay
 from tests.support.postgres import postgres  # noqa: F401
 
 pytestmark = pytest.mark.anyio
@@ -111,6 +114,29 @@ def test_a_database_from_a_newer_version_is_left_alone(database):
         connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(HwipError, match="newer"):
         migrate(database)
+
+
+def contents(database):
+    """Every row, but for the accounts' revisions, which a restore moves ahead."""
+    with connected(database) as connection:
+        rows = {
+            name: connection.execute(table.select()).mappings().all()
+            for name, table in metadata.tables.items()
+        }
+    rows["accounts"] = [{**row, "revision": 0} for row in rows["accounts"]]
+    return {name: sorted(repr(dict(row)) for row in found) for name, found in rows.items()}
+
+
+async def test_every_table_survives_a_backup_and_a_move(database, postgres, tmp_path):  # noqa: F811
+    async with offline_relay(database) as relay:
+        owner, follower = await household(relay, "owner"), await household(relay, "follower")
+        await follower.computer.call(SUBSCRIBE_CHANNEL, owner.requests[SUBSCRIBE_CHANNEL][1])
+    before = contents(database)
+    assert [name for name, rows in before.items() if not rows] == []
+    back_up(database, tmp_path / "backup")
+    other = Database(url=postgres.new_url()) if database.path else Database(tmp_path / "moved.db")
+    assert restore(tmp_path / "backup", other) == 2
+    assert contents(other) == before
 
 
 async def test_a_full_disk_acknowledges_nothing_that_it_lost_and_recovers(tmp_path):

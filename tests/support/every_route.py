@@ -2,11 +2,20 @@
 
 import base64
 import secrets
+from contextlib import asynccontextmanager
 
 from attrs import define
 
+from hwip.adapters.memory.alerts import MemoryAlertSender
 from hwip.adapters.memory.api import MemoryApi
+from hwip.adapters.memory.blobs import MemoryBlobs
+from hwip.adapters.memory.clock import FakeClock
+from hwip.adapters.sql.database import open_store
+from hwip.app.relay import _assemble
+from hwip.app.services.relay.buzzer import Buzzer
+from hwip.app.services.relay.core import Core
 from hwip.domain.wire import alerts, asks, channels, devices, files, pairing, pushes, rooms
+from hwip.domain.wire.limits import Limits
 from hwip.domain.wire.route import Nothing
 from tests.support.relay import memory_account
 from tests.support.wire import (
@@ -20,6 +29,20 @@ from tests.support.wire import (
     public_key,
     question,
 )
+
+
+@asynccontextmanager
+async def offline_relay(database, limits=None):
+    """A relay on a real database, whose files and alerts stay in memory."""
+    async with open_store(database) as store:
+        core = Core(
+            store=store,
+            clock=FakeClock(),
+            random_bytes=secrets.token_bytes,
+            limits=limits or Limits(),
+        )
+        yield _assemble(core, store, MemoryBlobs(), Buzzer(core, lambda _: MemoryAlertSender()))
+        await core.finish(5)
 
 
 @define

@@ -5,7 +5,6 @@ import os
 import signal
 import socket
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -14,8 +13,7 @@ from attrs import frozen
 from hwip.adapters.memory.api import MemoryApi
 from hwip.adapters.memory.clock import FakeClock
 from hwip.app.relay import memory_relay
-
-HWIP = str(Path(sys.executable).with_name("hwip"))
+from tests.support.commands import HWIP
 
 
 def free_port():

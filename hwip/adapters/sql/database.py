@@ -1,6 +1,7 @@
 """Naming a database, bringing its schema up to date, and opening it as a store."""
 
 import os
+import sqlite3
 import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
@@ -18,6 +19,7 @@ from hwip.domain.text import one_line
 if TYPE_CHECKING:
     from hwip.adapters.sql.postgres import PostgresStore
 
+_MALFORMED = "the database's URL is malformed; percent-encode any special character in it"
 _MIGRATIONS = Path(__file__).with_name("migrations")
 
 
@@ -32,6 +34,9 @@ class Database:
     def named(cls, text: str) -> "Database":
         scheme, separator, rest = text.partition("://")
         if separator and scheme in ("postgresql", "postgres", "postgresql+psycopg"):
+            # The driver would take part of such a password for the host, and print it.
+            if {"@", "/"} & set(rest.partition("?")[0].rpartition("@")[0]):
+                raise HwipError(Code.START_FAILED, _MALFORMED, "Or put the password in PGPASSWORD.")
             return cls(url=f"postgresql://{rest}")
         path = text.removeprefix("sqlite:///")
         if "://" in path or path in ("", ":memory:"):
@@ -123,6 +128,9 @@ def _engine(database: Database, create: bool) -> sa.Engine:
             creator=lambda: postgres.psycopg.connect(database.url, **postgres.OPTIONS),
             poolclass=sa.NullPool,
         )
+    if sqlite3.sqlite_version_info < (3, 35):
+        message = f"this Python has SQLite {sqlite3.sqlite_version}, and the relay needs 3.35"
+        raise HwipError(Code.START_FAILED, message, "Use a newer build of Python, or PostgreSQL.")
     if not database.path.exists():
         if not create:
             raise FileNotFoundError(0, "there is no such file")
@@ -164,7 +172,7 @@ def _postgres() -> Any:
 def _without_password(error: sa.exc.DBAPIError, database: Database) -> str:
     if database.url and isinstance(error, sa.exc.ProgrammingError) and error.statement is None:
         # The driver quotes the part of the URL that it could not read.
-        return "the URL is malformed; percent-encode any special character in it"
+        return _MALFORMED
     return one_line(str(error.orig).partition("\n")[0])
 
 

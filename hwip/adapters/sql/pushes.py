@@ -74,6 +74,7 @@ class SqlPushes:
             pushes,
             {"push_id": push.push_id},
             revision=push.revision,
+            size=push.size,
             dismissed=push.dismissed,
             receipt=codec.dumps(push.receipt) if push.receipt else None,
         )

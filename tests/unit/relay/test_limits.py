@@ -1,10 +1,13 @@
 import asyncio
+import os
 
 import pytest
 
 from hwip.adapters.memory.api import MemoryApi
 from hwip.adapters.memory.clock import FakeClock
 from hwip.app.relay import memory_relay
+from hwip.app.services.relay.core import Core
+from hwip.app.services.relay.gateway import Relay
 from hwip.domain.errors import HwipError, Lost
 from hwip.domain.wire import asks, devices, pairing, pushes
 from hwip.domain.wire.frames import Frame
@@ -99,6 +102,7 @@ async def test_a_full_account_still_takes_answers_and_the_sweep_makes_room():
     ref = asks.EventRef(hook_id=me.grant.hook_id, event_id=asked.event_id)
     assert await refusal(send(me, body="x" * 700)) == SPENT
     await phone.call(asks.RESPOND, answer(ref, "x" * 2000))
+    assert await refusal(send(me)) == SPENT
     await send(neighbour, body="x" * 700)
     clock.jump(RETENTION_SECONDS + 1)
     await me.relay.sweep()
@@ -228,3 +232,25 @@ async def test_a_failing_sweep_stops_neither_the_others_nor_the_relay(caplog):
     await me.relay.sweep()
     assert ran
     assert "the disk is full" in caplog.text
+
+
+async def test_a_listener_that_moved_to_another_node_stays_online_until_that_node_dies():
+    me, _, clock = await limited()
+    store = me.relay.core.store
+    second = Relay(Core(store=store, clock=clock, random_bytes=os.urandom), store)
+    old, new = (asyncio.create_task(node.tend()) for node in (me.relay, second))
+
+    async def online():
+        return (await me.api.call(devices.LIST_DEVICES, Nothing())).data[0].is_online
+
+    abandoned = me.api.socket({"deviceId": COMPUTER})
+    await abandoned.__aenter__()
+    async with MemoryApi(second, me.api.key, clock).socket({"deviceId": COMPUTER}):
+        await clock.advance(120)
+        new.cancel()
+        await clock.advance(30)
+        await abandoned.__aexit__(None, None, None)
+        assert await online()
+        await clock.advance(60)
+        assert await online() is False
+    old.cancel()

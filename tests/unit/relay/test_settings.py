@@ -73,3 +73,10 @@ def test_a_database_is_a_path_or_a_url_whose_password_is_never_shown():
     for bad in ("mysql://db/hwip", "sqlite://", "sqlite:///:memory:", ""):
         with pytest.raises(HwipError, match="neither"):
             Database.named(bad)
+
+
+@pytest.mark.parametrize("password", ["hunter@2", "hunter/2"])
+def test_a_password_that_would_be_misread_is_refused_unprinted(password):
+    with pytest.raises(HwipError, match="percent-encode") as refused:
+        Database.named(f"postgresql://me:{password}@db/hwip")
+    assert "hunter" not in str(refused.value)

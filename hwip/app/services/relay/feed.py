@@ -74,9 +74,10 @@ def add_push(core: Core, tx: Tx, account_id: str, push: wire.Push) -> None:
     )
 
 
-def revise(tx: Tx, push: PushRow, *, quietly: bool = False) -> None:
+def revise(tx: Tx, push: PushRow, *, added_bytes: int = 0, quietly: bool = False) -> None:
     """Save a changed push under the account's next revision."""
-    tx.pushes.update(evolve(push, revision=tx.accounts.advance(push.account_id)[0]))
+    revision, _ = tx.accounts.advance(push.account_id, added_bytes)
+    tx.pushes.update(evolve(push, revision=revision, size=push.size + added_bytes))
     if not quietly:
         announce(tx, push.account_id, FrameType.FEED_CHANGED, {"pushId": push.push_id})
 

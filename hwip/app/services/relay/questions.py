@@ -149,7 +149,9 @@ async def _change(
         if new.status != old.status:
             kind = FrameType.RESPONDED if new.status == "responded" else FrameType.CANCELLED
             announce(tx, new.account_id, kind, {"eventId": event_id})
-        revise(tx, visible_push(tx, call.caller, new.push_id))
+        # An answer counts toward the account's storage, but is never refused for it.
+        added = len(codec.encode(new.response)) if new.response != old.response else 0
+        revise(tx, visible_push(tx, call.caller, new.push_id), added_bytes=added)
 
     await call.write(change)
     return Nothing()

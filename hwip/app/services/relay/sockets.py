@@ -132,7 +132,11 @@ class RelayConnection:
 
         def change(tx: Tx) -> None:
             device = self.listener_id and tx.devices.get(self.call.account_id, self.listener_id)
-            if device:
+            # The listener may have left this socket half open and moved to another node.
+            if device and (
+                device.connection_id in (self.connection_id, None)
+                or (device.online_until or 0) <= self.call.now()
+            ):
                 sessions.stay_online(tx, device, self.call.now(), self.connection_id)
 
         with suppress(HwipError):
