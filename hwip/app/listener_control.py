@@ -14,16 +14,11 @@ from hwip.adapters.process.user_service import user_service
 from hwip.app.program import hwip_argv
 from hwip.domain.agents.slot import Holder, holder_of, is_older
 from hwip.domain.errors import Code, HwipError
-from hwip.domain.settings import setting
 
 SERVICE = "listener"
 
 _LOG_BYTES = 5_000_000
 _STOP_SECONDS = 3
-_PASSED_ON = (
-    *("HWIP_TMUX_SOCKET", "HWIP_MACHINE_ID", "XDG_STATE_HOME"),
-    *("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "PI_CODING_AGENT_DIR"),
-)
 
 
 def holder(pid: int | None = None) -> Holder | None:
@@ -87,5 +82,4 @@ def ensure_running() -> None:
 
 def install_service() -> None:
     stop()
-    environment = {name: value for name in _PASSED_ON if (value := setting(os.environ, name))}
-    user_service(SERVICE).install("Hwip listener", [*hwip_argv(), "listener"], environment)
+    user_service(SERVICE).install("Hwip listener", [*hwip_argv(), "listener"])

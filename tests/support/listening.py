@@ -34,6 +34,7 @@ class Desk:
 
     account: object
     terminal: FakeTerminal = field(factory=FakeTerminal)
+    transcripts: FakeTranscripts = field(factory=FakeTranscripts)
     opted_in: bool = False
     number: int = 0
     scope: anyio.CancelScope | None = None
@@ -52,7 +53,7 @@ class Desk:
 
     def listener(self):
         lookout = Lookout(
-            terminal=self.terminal, transcripts=FakeTranscripts(), opted_in=lambda: self.opted_in
+            terminal=self.terminal, transcripts=self.transcripts, opted_in=lambda: self.opted_in
         )
         return Listener(
             courier=self.account.computer,

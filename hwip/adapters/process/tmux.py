@@ -102,7 +102,7 @@ class Tmux:
     def own_pane(self) -> Pane | None:
         """The pane that this process runs in: by its ancestors, else by TMUX_PANE."""
         try:
-            panes = self._listed()
+            panes = self.panes()
         except HwipError:
             return None
         return self._own(panes, self._environ.get("TMUX_PANE"))
@@ -144,7 +144,10 @@ class Tmux:
         server = self._environ.get("TMUX", "").rsplit(",", 2)[0]
         if server and self._socket and Path(server).resolve() != Path(self._socket).resolve():
             claimed_id = None
-        return own_pane(panes, list(table.ancestors(os.getpid())), claimed_id)
+        cwd = ""
+        with suppress(OSError):
+            cwd = str(Path.cwd())
+        return own_pane(panes, list(table.ancestors(os.getpid())), claimed_id, cwd)
 
     def _write(self, pane_id: str, text: str, *flags: str) -> None:
         # Only load-buffer takes any length, a final semicolon and a leading dash.

@@ -105,7 +105,12 @@ class FileTranscripts:
             return Provider()
         row = _started_with(pane, dated)
         name = text_at(row, "name")
-        return Provider(name=name or text_at(row, "title") or None, named_by_user=bool(name))
+        own_name = not text_at(row, "first_user_message").startswith(name.rstrip("…."))
+        return Provider(
+            name=name or text_at(row, "title") or None,
+            named_by_user=own_name,
+            quotes_prompt=not own_name,
+        )
 
     def _gemini_file(self, pane: Pane) -> Path | None:
         slug = text_at(reading.document(self._gemini / "projects.json"), "projects", pane.cwd)

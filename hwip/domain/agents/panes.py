@@ -116,16 +116,18 @@ def is_shell(command: str) -> bool:
 
 
 def own_pane(
-    panes: Sequence[Pane], ancestors: Sequence[Process], claimed_id: str | None
+    panes: Sequence[Pane], ancestors: Sequence[Process], claimed_id: str | None, cwd: str
 ) -> Pane | None:
     """The pane that a process runs in. `claimed_id` is its TMUX_PANE, which may be inherited."""
     by_pid = {pane.pid: pane for pane in panes}
     for process in ancestors:
         if process.pid in by_pid:
             return by_pid[process.pid]
-        # One Codex daemon serves many panes, and has the environment of the first.
+        # One Codex daemon serves many panes, and has the environment of the first. What it starts
+        # runs in its conversation's folder, which names a pane if only one Codex is there.
         if _kind_of(process.argv) == "codex" and "app-server" in process.argv:
-            return None
+            there = [pane for pane in panes if pane.cwd == cwd and agent_in(pane) == "codex"]
+            return there[0] if len(there) == 1 and "--managed-daemon" in process.argv else None
     return next((pane for pane in panes if pane.id == claimed_id), None)
 
 

@@ -8,6 +8,7 @@ from attrs import evolve, frozen
 from hwip.domain.agents.panes import Pane
 from hwip.domain.agents.screen import Reading, State
 from hwip.domain.agents.sessions import PREFIX, LocalSession, Provider
+from hwip.domain.masking import mask
 from hwip.domain.text import cut, iso_time
 from hwip.domain.wire import codec
 from hwip.domain.wire.devices import Session
@@ -44,7 +45,7 @@ def describe(session: LocalSession, provider: Provider, state: str | None) -> Se
         project=_brief(project),
         label=_brief(label),
         agent_session_id=_brief(provider.session_id),
-        provider_session_name=_brief(provider.name),
+        provider_session_name=_brief(mask(provider.name or "").text),
         provider_session_name_source=source if provider.name else None,
         provider_session_handle=_brief(provider.handle),
         state=state,

@@ -21,6 +21,8 @@ class Provider:
     session_id: str | None = None
     name: str | None = None
     named_by_user: bool = False
+    quotes_prompt: bool = False
+    """The name is the first prompt itself, which must not reach the relay unsealed."""
     handle: str | None = None
 
 

@@ -5,9 +5,11 @@ import re
 from types import SimpleNamespace
 
 import pytest
+from mcp import Client, StdioServerParameters
 
 from hwip.adapters.files.paths import dir_hash
 from hwip.domain.remote import prompt_digest
+from tests.support.commands import HWIP_MCP
 from tests.support.computers import computer, join, run_relay
 from tests.support.panes import DIALOG, IDLE
 from tests.support.tmux import Agent, eventually, pasted
@@ -104,3 +106,29 @@ def test_there_is_one_listener_to_a_computer_and_stopping_it_takes_the_computer_
 
     net.listener = desktop.start("listener")
     laptop.wait_until_listed(f"{desktop.id}:hwip-asks")
+
+
+@pytest.mark.anyio
+async def test_the_five_tools_work_over_mcp(net):
+    desktop, agent = net.desktop, net.agents["races"]
+    env = desktop.tmux.env | {"TMUX_PANE": agent.pane, "HWIP_AUTONAME": "1"}
+    async with Client(StdioServerParameters(command=HWIP_MCP, env=env)) as client:
+
+        async def call(tool, **arguments):
+            return json.loads((await client.call_tool(f"hwip_{tool}", arguments)).content[0].text)
+
+        assert (await call("session_rename", alias="Racer"))["session"] == "hwip-races"
+        assert (await call("session_title", title="경주 정리"))["titled"]
+        for scope in ({}, {"all": True}):
+            listing = await call("agent_list", **scope)
+            assert [s["name"] for s in listing["sessions"] if s["self"]] == ["hwip-races"]
+        assert (await call("agent_read", session="hwip-asks"))["error"] == "no_transcript"
+        assert (await call("agent_read", session=f"{net.laptop.id}:hwip-web"))[
+            "error"
+        ] == "OTHER_DEVICE"
+        assert (await call("agent_send", target="Racer", message="hi"))["error"] == "SELF_TARGET"
+        assert (await call("agent_send", target="hwip-exits-not", message="hi"))["candidates"]
+        other = desktop.tmux.agent("hwip-late")
+        net.laptop.wait_until_listed(f"{desktop.id}:hwip-late")
+        assert (await call("agent_send", target="hwip-late", message="hi"))["delivery"] == "typed"
+    assert introduced(other).startswith("[from Racer@")

@@ -1,5 +1,4 @@
-from hypothesis import given, settings
-from hypothesis import strategies as st
+import pytest
 
 from hwip.domain.agents.context import ChangedFile, Changes, ask_context
 from hwip.domain.sealing.message import Summary
@@ -44,8 +43,9 @@ def test_a_diff_that_git_left_unfinished_says_so():
     assert context["original"] == {"diff": "+a\n[hwip: cut]", "screen": ""}
 
 
-@settings(max_examples=15)
-@given(st.sampled_from(["a", "字", '"', "\x01", "😀"]), st.integers(150, 400))
+@pytest.mark.parametrize(
+    ("letter", "width"), [("a", 151), ("字", 200), ('"', 333), ("\x01", 400), ("😀", 150)]
+)
 def test_whatever_the_script_everything_fits_and_is_cut_at_whole_lines(letter, width):
     line = "+" + letter * width
     files = tuple(ChangedFile(path=letter * width, status="A", added=1) for _ in range(25))

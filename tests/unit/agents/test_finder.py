@@ -71,7 +71,7 @@ def test_codex_is_matched_by_folder_and_start_time(home):
             f"INSERT INTO threads VALUES ('/src/my.api', 1, {STARTED}, 'Archived'),"
             f"('/src/my.api', 0, {STARTED + 2}, 'Mine'), ('/src/my.api', 0, {STARTED + 99}, 'Later')"
         )
-    assert transcripts.provider(session("codex")).name == "Mine"
+    assert transcripts.provider(session("codex")) == Provider(name="Mine", quotes_prompt=True)
 
 
 def test_geminis_slug_cannot_lead_out_of_its_folder(home):

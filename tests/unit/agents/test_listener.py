@@ -5,6 +5,7 @@ from attrs import evolve
 
 from hwip.adapters.files.paths import hwip_home
 from hwip.adapters.memory.api import MemoryApi, Refuse, Unreachable
+from hwip.domain.agents.sessions import Provider
 from hwip.domain.errors import Code, HwipError
 from hwip.domain.wire.devices import LIST_DEVICES
 from hwip.domain.wire.frames import Frame, FrameType
@@ -99,6 +100,17 @@ async def test_sessions_are_reported_as_they_change_and_only_those_that_are_shar
     desk.terminal.fault = HwipError(Code.NO_TMUX, "the last session ended")
     await desk.clock.advance(5)
     assert await desk.states() == {}
+
+
+async def test_the_unsealed_report_has_no_prompt_and_no_secret_for_a_title(quiet_desk):
+    quiet_desk.terminal.add(pane("hwip-web", "codex", 2))
+    quiet_desk.transcripts.providers = {
+        "hwip-api": Provider(name="Rotate token=abcdefgh"),
+        "hwip-web": Provider(name="a sealed message", quotes_prompt=True),
+    }
+    await quiet_desk.start()
+    sessions = (await quiet_desk.listed()).agent_sessions
+    assert [session.provider_session_name for session in sessions] == ["Rotate token=***", None]
 
 
 async def test_a_report_in_parts_arrives_whole(quiet_desk):

@@ -21,6 +21,11 @@ SCREENS = [
     ("claude", "blocked", DIALOG),
     ("claude", "blocked", "Pick\n❯ 1. Red\n  2. Blue\nEnter to select · ↑/↓ to navigate · Esc"),
     ("claude", "blocked", "Would you like to proceed?\n ❯ 1. Yes, auto-accept edits\n   2. No"),
+    (
+        "claude",
+        "blocked",
+        "Trust this folder?\n ❯ No, exit\n   Yes\n enter to confirm · esc to cancel",
+    ),
     ("claude", "covered", DIALOG + "\nShowing detailed transcript · ctrl+o to toggle"),
     ("claude", "unknown", ""),
     ("claude", "unknown", "user@host:~$"),

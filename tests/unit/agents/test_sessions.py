@@ -62,10 +62,20 @@ def test_a_family_is_a_process_and_all_below_it():
 def test_ancestry_outranks_an_inherited_pane_id_and_a_shared_daemon_is_in_no_pane():
     panes = first, second = pane(number=1), pane(number=2)
     me = process("hwip-mcp", 999)
-    assert own_pane(panes, [me, *second.processes], "%1") == second
-    assert own_pane(panes, [me], "%1") == first
-    assert own_pane(panes, [me], None) is None
-    assert own_pane(panes, [me, process("codex app-server", 7), *first.processes], "%1") is None
+    assert own_pane(panes, [me, *second.processes], "%1", "/src/api") == second
+    assert own_pane(panes, [me], "%1", "/src/api") == first
+    assert own_pane(panes, [me], None, "/src/api") is None
+    assert (
+        own_pane(panes, [me, process("codex app-server", 7), *first.processes], "%1", "/src/api")
+        is None
+    )
+
+
+def test_under_codexs_shared_daemon_only_the_folders_single_codex_is_ours():
+    first, second = pane(command="codex", cwd="/a"), pane(command="codex", number=2, cwd="/b")
+    ancestors = [process("codex app-server --managed-daemon", 7), *first.processes]
+    assert own_pane([first, second, pane(number=3, cwd="/b")], ancestors, "%1", "/b") == second
+    assert own_pane([evolve(first, cwd="/b"), second], ancestors, "%1", "/b") is None
 
 
 def test_a_session_is_its_first_agent_pane_and_later_ones_are_subagents():

@@ -62,7 +62,7 @@ class Lookout:
         }
         fresh = {key: x for key, x in self._names.items() if 0 <= now - x[0] < _NAME_SECONDS}
         self._names = {
-            key: fresh.get(key) or (now, self.transcripts.provider(session))
+            key: fresh.get(key) or (now, self._provider(session))
             for key, session in sessions.items()
         }
         described = []
@@ -73,3 +73,7 @@ class Lookout:
                 evolve(entry, state_changed_at=iso_time(seen.since)) if seen else entry
             )
         return tuple(described)
+
+    def _provider(self, session: LocalSession) -> Provider:
+        provider = self.transcripts.provider(session)
+        return evolve(provider, name=None) if provider.quotes_prompt else provider
