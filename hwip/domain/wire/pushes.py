@@ -123,6 +123,8 @@ class Feed:
     has_more: bool
     now: str
     reset: bool | None = None
+    older: str | None = None
+    """The `before` of the next page back. The last push may be an open question from far earlier."""
 
 
 @frozen(kw_only=True)

@@ -90,7 +90,8 @@ async def test_the_first_page_has_every_open_question_and_older_pages_follow(me)
         "pending",
         True,
     )
-    older = await me.phone.call(READ_FEED, FeedQuery(before=second.push_id))
+    assert first.older == second.push_id
+    older = await me.phone.call(READ_FEED, FeedQuery(before=first.older))
     assert (titles(older.pushes), older.has_more) == ("a??", False)
 
 

@@ -143,26 +143,32 @@ async def read_feed(call: Call, query: wire.FeedQuery) -> wire.Feed:
         account_id = call.account_id
         revision = account_of(tx, account_id).revision
         reset = query.after is not None and query.after > revision
+        older = None
         if query.after is not None and not reset:
             rows, more = _page(tx.pushes.changed(account_id, viewer, query.after, limit + 1), limit)
             revision = rows[-1].revision if more else revision
-        elif query.before is not None:
-            # A push that was swept has nothing older behind it.
-            edge = tx.pushes.get(account_id, query.before) if query.before.isprintable() else None
-            before = edge.position if edge else 0
-            rows, more = _page(tx.pushes.newest(account_id, viewer, before, limit + 1), limit)
         else:
-            rows, more = _page(tx.pushes.newest(account_id, viewer, _END, limit + 1), limit)
-            rows += _other_open_questions(tx, account_id, rows, now) if more else []
+            before = _END if query.before is None else _position(tx, account_id, query.before)
+            rows, more = _page(tx.pushes.newest(account_id, viewer, before, limit + 1), limit)
+            older = rows[-1].push_id if more else None
+            if more and query.before is None:
+                rows += _other_open_questions(tx, account_id, rows, now)
         return wire.Feed(
             pushes=tuple(_as_push(tx, row, now) for row in rows),
             revision=revision,
             has_more=more,
             now=iso_time(now),
             reset=reset or None,
+            older=older,
         )
 
     return await call.read(look)
+
+
+def _position(tx: Tx, account_id: str, push_id: str) -> int:
+    """A push that was swept has nothing older behind it."""
+    row = tx.pushes.get(account_id, push_id) if push_id.isprintable() else None
+    return row.position if row else 0
 
 
 def _other_open_questions(
