@@ -12,8 +12,8 @@ from benchmarks.figure import Figure
 from hwip.app.program import hwip_argv
 
 ROUNDS = 30
-CALL = {"tool_name": "Bash", "tool_input": {"command": "npm test"}}
-EVENTS = {
+CALL: dict[str, object] = {"tool_name": "Bash", "tool_input": {"command": "npm test"}}
+EVENTS: dict[str, tuple[str, str, dict[str, object]]] = {
     "after a tool": ("claude", "PostToolUse", CALL | {"tool_response": {"stdout": "ok\n" * 5000}}),
     "on a prompt": ("claude", "UserPromptSubmit", {"prompt": "Run the tests"}),
     "at the end of a turn": ("claude", "Stop", {"last_assistant_message": "Done."}),

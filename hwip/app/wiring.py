@@ -88,7 +88,6 @@ def backup_of(path: Path) -> Path:
 def _carry_out(
     path: Path, plan: Callable[[Path], Change | None], dry_run: bool
 ) -> Change | LeftAlone | None:
-    # Each file is read and written in one go, since a running agent rewrites its own.
     try:
         if (change := plan(path)) and not dry_run:
             _write(change)
@@ -112,5 +111,8 @@ def _write(change: Change) -> None:
         return
     mode = stat.S_IMODE(path.stat().st_mode)
     write_atomic(backup_of(path), change.before, durable=True)
+    # A running agent rewrites its own settings.
+    if path.read_bytes() != change.before.encode():
+        raise Unusable("was changed by another program just now")
     write_atomic(path, change.after, durable=True)
     path.chmod(mode)

@@ -1,5 +1,6 @@
 """Remote mode: the user is on the phone, so the agent ends each reply with a question."""
 
+import re
 from typing import Literal
 
 RemoteState = Literal["REMOTE", "NORMAL"]
@@ -24,6 +25,14 @@ def state_after(action_id: str | None, *, timed_out: bool, exits: bool) -> Remot
 
 def typed_by_a_person(prompt: str) -> bool:
     return not prompt.lstrip().startswith(_MACHINE_PROMPTS)
+
+
+def as_typed(prompt: str) -> str:
+    """Claude Code wraps a long paste in tags, and the listener types by pasting."""
+    pasted = re.fullmatch(
+        r"\s*<pasted_content\b[^>]*>(.*)</pasted_content\b[^><]*>\s*", prompt, re.DOTALL
+    )
+    return pasted[1] if pasted else prompt
 
 
 def prompt_digest(text: str) -> str:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 import tree_sitter_json
 from tree_sitter import Language, Node, Parser
@@ -46,6 +47,10 @@ def apply(text: str, step: Step) -> str:
 
 def _as_strict_json(source: bytes) -> bytes:
     """Comments and trailing commas as spaces, so that every offset and line stays true."""
+    # ~/.claude.json grows to megabytes, and never has either.
+    with suppress(ValueError):
+        json.loads(source)
+        return source
     strict = bytearray(source)
     for comment in _comments(_PARSER.parse(source).root_node):
         strict[comment.start_byte : comment.end_byte] = re.sub(rb"[^\n]", b" ", comment.text or b"")
@@ -62,6 +67,8 @@ def _comments(node: Node) -> Iterator[Node]:
 
 
 def _comments_in(source: bytes, node: Node) -> list[bytes]:
+    if _as_strict_json(source) == source:
+        return []
     comments = _comments(_PARSER.parse(source).root_node)
     return [c.text or b"" for c in comments if node.start_byte <= c.start_byte < node.end_byte]
 

@@ -17,7 +17,7 @@ from hwip.app.presence import is_away
 from hwip.domain.errors import Code, HwipError
 from hwip.domain.gates.push import without_markers, worth_a_push
 from hwip.domain.hooks.events import AGENT_NAMES, PROMPT_EVENTS, Event, parse_fields, read_event
-from hwip.domain.remote import RemoteState, instruction, typed_by_a_person
+from hwip.domain.remote import RemoteState, as_typed, instruction, typed_by_a_person
 from hwip.domain.settings import is_on, setting
 
 MAX_EVENT_BYTES = 64 * 1024**2
@@ -109,7 +109,7 @@ def _follow_prompt(event: Event) -> Reply:
     if project.muted or not prompt or not typed_by_a_person(prompt):
         return None
     state: RemoteState
-    match project.take_marker(prompt, now):
+    match project.take_marker(as_typed(prompt), now):
         case True if _can_ask():
             state = "REMOTE"
         case None if project.is_remote(now):

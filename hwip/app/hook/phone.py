@@ -1,8 +1,6 @@
 """The part of a hook that reaches the phone."""
 
 import asyncio
-import signal
-from collections.abc import Callable
 
 from hwip.adapters.files.config import load_config
 from hwip.adapters.files.last_push import record_push
@@ -19,17 +17,9 @@ _NOTE_SECONDS = 8
 
 
 def decide(
-    config: Config,
-    event: Event,
-    prompt: Prompt,
-    project: str,
-    timeout: float,
-    *,
-    on_signal: Callable[[], None],
+    config: Config, event: Event, prompt: Prompt, project: str, timeout: float
 ) -> Decision | None:
     async def ask() -> Decision | None:
-        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
-            asyncio.get_running_loop().add_signal_handler(number, on_signal)
         async with client_for(config, session_id=_session(event), shows_notices=False) as client:
             approval = Approval(
                 client=client, prompt=prompt, event=event, project=project, timeout=timeout

@@ -3,12 +3,14 @@
 import os
 import select
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from hwip.adapters.files.claude_dialog import dialog_showing
 from hwip.adapters.files.hook_session import HookSession
 from hwip.adapters.files.switches import away_setting
+from hwip.adapters.process.survivor import outlive
 from hwip.app.presence import is_away
 from hwip.domain.hooks.desk import (
     DEFAULT_DELAY_SECONDS,
@@ -33,6 +35,8 @@ def hold(event: Event, session: HookSession, project: str) -> dict[str, Any] | N
     dialog = _dialog(event)
     if event.tool_use == "phone" or not (dialog.expected or is_away()):
         return None
+    # On Esc, Claude Code sends the hook SIGTERM and Codex SIGKILL. The card must go either way.
+    stopped = outlive()
     with session.open_prompt() as token:
         from hwip.adapters.files.config import load_config
 
@@ -43,7 +47,7 @@ def hold(event: Event, session: HookSession, project: str) -> dict[str, Any] | N
 
         delay = seconds(chosen("HWIP_PROMPT_DELAY", "promptDelay"), DEFAULT_DELAY_SECONDS, 0)
         timeout = seconds(chosen("HWIP_PROMPT_TIMEOUT", "promptTimeout"), MAX_WAIT_SECONDS, 1)
-        prompt = WatchedPrompt(event, dialog, token, delay)
+        prompt = WatchedPrompt(event, dialog, token, delay, stopped)
         if not prompt.goes_to_the_phone():
             return None
         from hwip.app.hook import phone
@@ -54,9 +58,7 @@ def hold(event: Event, session: HookSession, project: str) -> dict[str, Any] | N
             return None
         # Claude Code announces the same prompt again a few seconds later.
         session.raise_flag("prompted")
-        if decision := phone.decide(
-            config, event, prompt, project, timeout, on_signal=prompt.signalled
-        ):
+        if decision := phone.decide(config, event, prompt, project, timeout):
             session.raise_flag("phone")
         return decision
 
@@ -64,11 +66,13 @@ def hold(event: Event, session: HookSession, project: str) -> dict[str, Any] | N
 class WatchedPrompt:
     """Every sign, on this computer, of what has become of a prompt."""
 
-    def __init__(self, event: Event, dialog: Dialog, token: Path, delay: float) -> None:
+    def __init__(
+        self, event: Event, dialog: Dialog, token: Path, delay: float, stopped: Callable[[], bool]
+    ) -> None:
         self._event, self._dialog, self._token = event, dialog, token
         self._due = time.monotonic() + delay
         self._seems_away, self._asked_at = False, -float("inf")
-        self._signalled = False
+        self._stopped = stopped
         self._stdout = select.poll()
         self._stdout.register(1, 0)
 
@@ -84,15 +88,11 @@ class WatchedPrompt:
     def parting(self) -> Parting | None:
         return self._settled() or ("cancelled" if self._place() == "desk" else None)
 
-    def signalled(self) -> None:
-        """Claude Code ends the hook with SIGTERM when its dialog is refused."""
-        self._signalled = True
-
     def _settled(self) -> Parting | None:
         now = time.monotonic()
         if self._dialog.expected:
             self._dialog = self._dialog.observe(dialog_showing(self._event.text("session_id")), now)
-        if self._signalled:
+        if self._stopped():
             return "answered_at_desk" if self._dialog.expected else "cancelled"
         if not self._token.exists() or self._dialog.answered(now):
             return "answered_at_desk"

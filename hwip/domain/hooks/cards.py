@@ -126,7 +126,8 @@ def _input_parts(event: Event) -> list[str]:
     for key, value in event.tool_input.items():
         if isinstance(value, str) and key.isidentifier() and (key in _LABELS or "\n" in value):
             # The count gives away an ending that blank lines push out of sight.
-            count = f" ({value.count(chr(10)) + 1:,} lines)" if "\n" in value else ""
+            breaks = value.removesuffix("\n").count("\n")
+            count = f" ({breaks + 1:,} lines)" if breaks else ""
             blocks.append(f"{visible(_LABELS.get(key, key))}{count}:\n{fence(value)}")
         else:
             lines.append(f"{_inline(key)}: {_inline(value)}")

@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import subprocess
 import time
 import uuid
 from pathlib import Path
@@ -11,7 +12,10 @@ import pytest
 
 from hwip.adapters.files.paths import state_dir
 from hwip.adapters.files.switches import ProjectState, set_away
-from tests.support.commands import hwip, start_hwip
+from hwip.adapters.process.idle import macos_idle_seconds
+from hwip.adapters.process.user_service import user_service
+from tests.support import stand_ins
+from tests.support.commands import HWIP, hwip, start_hwip
 from tests.support.home import paired_home
 from tests.support.hook_events import (
     DATABASE,
@@ -24,7 +28,8 @@ from tests.support.hook_events import (
     ran,
     stop,
 )
-from tests.support.relay import free_port
+from tests.support.programs import program
+from tests.support.relay import RelayProcess, free_port
 
 
 @pytest.fixture(scope="module")
@@ -64,6 +69,12 @@ def hook():
     for process in started:
         with process:
             process.kill()
+
+
+@pytest.fixture
+def relay(tmp_path):
+    with RelayProcess(tmp_path / "relay") as process:
+        yield process.add_account()
 
 
 def reply(process):
@@ -163,12 +174,12 @@ def test_a_late_tap_does_not_approve_the_same_command_asked_again(phone, hook):
     second = hook(permission())
     new = phone.event("question")
     phone.write(id=old["id"], actionId="allow")
-    phone.event("sent")
+    assert first.stdout.read() == ""
     phone.write(id=new["id"], value="No")
     assert reply(second) == decision(behavior="deny", message="No")
 
 
-@pytest.mark.parametrize("ending", ["timeout", "away off", "the agent died"])
+@pytest.mark.parametrize("ending", ["timeout", "away off", "the agent died", "SIGKILL"])
 def test_a_card_ends_without_a_decision(phone, hook, ending):
     set_away("on")
     waiting = hook(permission(), "codex", HWIP_PROMPT_TIMEOUT="2" if ending == "timeout" else "")
@@ -176,6 +187,9 @@ def test_a_card_ends_without_a_decision(phone, hook, ending):
     if ending == "the agent died":
         waiting.stdout.close()
         assert waiting.wait(60) == 0
+    elif ending == "SIGKILL":
+        waiting.kill()
+        assert waiting.stdout.read() == ""
     else:
         set_away("off" if ending == "away off" else "on")
         assert reply(waiting) is None
@@ -230,6 +244,53 @@ def test_in_normal_mode_a_turn_notifies_when_it_did_some_work(phone, hook):
             reply(hook(event("AfterTool", tool_name=tool, tool_input={}), "gemini"))
         reply(hook(event("AfterAgent", prompt="go", prompt_response=text), "gemini"))
     assert arrivals(phone) == [("Gemini: shop", "Fixed.")]
+
+
+def test_in_a_tmux_session_that_nobody_is_attached_to_the_user_is_away(phone, home, monkeypatch):
+    monkeypatch.delenv("HWIP_AWAY_SEC")
+    tmux = [program("tmux", "apt install tmux"), "-S", str(home / "tmux")]
+    (home / "event").write_text(json.dumps(permission()))
+    script = f'"{HWIP}" hook codex < event > reply; tmux wait-for -S replied; sleep 60'
+    subprocess.run([*tmux, "new", "-d", "-c", home, "sh", "-c", script], check=True)
+    try:
+        phone.write(id=phone.event("question")["id"], actionId="allow")
+        subprocess.run([*tmux, "wait-for", "replied"], check=True, timeout=60)
+    finally:
+        subprocess.run([*tmux, "kill-server"], check=False)
+    assert json.loads((home / "reply").read_text()) == decision(behavior="allow")
+
+
+def test_the_macos_idle_time_is_read_from_ioreg(tmp_path):
+    (ioreg := tmp_path / "ioreg").write_text("""#!/bin/sh\necho '  "HIDIdleTime" = 301500000000'""")
+    ioreg.chmod(0o700)
+    assert macos_idle_seconds(str(ioreg)) == 301.5
+    assert macos_idle_seconds(str(tmp_path / "absent")) is None
+
+
+def test_install_saves_a_given_key_and_its_service_goes_with_uninstall(relay, home, tmp_path):
+    stand_ins.systemctl(tmp_path)
+    stand_ins.launchctl(tmp_path)
+    given = [
+        "--key",
+        relay["HWIP_API_KEY"],
+        "--base-url",
+        relay["HWIP_BASE_URL"],
+        "--hook",
+        "hook_1",
+        "--service",
+    ]
+    done = hwip("install", *given, env={"PATH": str(tmp_path)})
+    assert done.returncode == 1
+    assert "the test notification failed: no phone is paired" in done.stderr
+    saved = json.loads((home / ".hwip/config.json").read_text())
+    assert saved == {
+        "apiKey": relay["HWIP_API_KEY"],
+        "baseUrl": relay["HWIP_BASE_URL"],
+        "hookId": "hook_1",
+    }
+    assert user_service("listener").installed
+    assert hwip("uninstall", env={"PATH": str(tmp_path)}).returncode == 0
+    assert not user_service("listener").installed
 
 
 def test_install_checks_the_key_before_it_writes_and_ends_with_a_test(phone):

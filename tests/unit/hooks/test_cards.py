@@ -46,7 +46,7 @@ def test_an_edit_card_has_the_file_and_both_texts_exactly():
     edit = {"file_path": "/a.py", "old_string": "a\n\tb\n", "new_string": "", "replace_all": True}
     assert card_for(permission(tool_name="Edit", tool_input=edit, cwd="")).body == (
         "```\nfile_path: /a.py\nreplace_all: true\n```\n\n"
-        "Replace (3 lines):\n```\na\n\tb\n\n```\n\nWith:\n```\n\n```"
+        "Replace (2 lines):\n```\na\n\tb\n\n```\n\nWith:\n```\n\n```"
     )
 
 

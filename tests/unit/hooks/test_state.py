@@ -127,6 +127,13 @@ def test_remote_mode_is_not_entered_when(hook, monkeypatch, obstacle):
     assert not project.is_remote(time.time())
 
 
+def test_a_long_message_is_recognised_inside_claude_codes_paste_tags(hook, monkeypatch):
+    monkeypatch.setenv("HWIP_HOOK_ID", "hook_1")
+    ProjectState(SHOP).mark_typed("one\ntwo", time.time())
+    prompt = '\n\n<pasted_content id="12a8">\none\ntwo\n</pasted_content id="12a8">\n'
+    assert "phone" in hook(event("UserPromptSubmit", prompt=prompt))["additionalContext"]
+
+
 def test_an_exit_marker_in_the_last_message_ends_remote_mode(hook):
     ProjectState(SHOP).switch("REMOTE", time.time())
     hook(stop("Bye <!-- hwip: exit -->"))
