@@ -1,11 +1,13 @@
 """The web app in the system's Chromium, and the computer that it pairs with."""
 
+import os
 import queue
 from contextlib import ExitStack, contextmanager
 from functools import partial
 
 import pytest
 from anyio.from_thread import start_blocking_portal
+from attrs import asdict
 from playwright.sync_api import expect, sync_playwright
 
 from hwip.adapters.http.api import open_http_api
@@ -16,6 +18,10 @@ from hwip.app.listener import listen_beside_relay
 from hwip.app.services import pairing
 from hwip.app.services.tasks import Tasks
 from hwip.app.services.waker import Waker
+from hwip.domain.sealing.envelope import seal
+from hwip.domain.sealing.keys import PrivateKey
+from hwip.domain.wire import codec
+from hwip.domain.wire.pushes import SEND_PUSH, Send
 from tests.support.programs import node_package, program
 from tests.support.tmux import eventually
 
@@ -99,6 +105,12 @@ class Computer:
         """A future for the answer."""
         return self.start(self.async_client.ask, title, **{"context": False} | options)
 
+    def send_as_stranger(self, message):
+        """Push a note that is sealed for the phones, with a key that nobody has verified."""
+        recipients = self.run(self.courier.survey).recipients()
+        sealed = seal(codec.encode(message), PrivateKey.draw(os.urandom), recipients, os.urandom)
+        self.run(self.api.call, SEND_PUSH, Send(type="hook", is_encrypted=True, **asdict(sealed)))
+
     def listen(self):
         return self.start(listen_beside_relay, self.config)
 
@@ -139,8 +151,8 @@ def computer(home):
 
 @pytest.fixture
 def page(computer, new_phone):
-    """A paired phone."""
-    page = new_phone()
+    """A paired phone. It has no service worker, which would download the whole app twice more."""
+    page = new_phone(service_workers="block")
     computer.pair(page)
     return page
 
@@ -162,11 +174,14 @@ def go(page, tab):
     page.get_by_role("navigation").get_by_role("link", name=tab).click()
 
 
-def accessibility_faults(page):
+def accessibility_faults(page, only=None):
     """What axe finds, and whether the page is wider than the screen."""
     if not page.evaluate("'axe' in window"):
         page.evaluate((node_package("axe-core") / "axe.min.js").read_text() + ";0")
-    found = page.evaluate("axe.run({preload: false, resultTypes: ['violations']})")["violations"]
+    options = {"preload": False, "resultTypes": ["violations"]} | (
+        {"runOnly": [only]} if only else {}
+    )
+    found = page.evaluate("async (options) => (await axe.run(options)).violations", options)
     faults = [f"{rule['id']}: {node['html'][:160]}" for rule in found for node in rule["nodes"]]
     wide = page.evaluate("document.documentElement.scrollWidth") > page.viewport_size["width"]
     return faults + ["the page scrolls sideways"] * wide

@@ -75,14 +75,18 @@ def test_typed_text_and_files_reach_the_asker(computer, page):
 
 def test_a_question_is_shown_exactly_and_as_text(computer, page):
     command = "rm  -rf **/*.o `pwd`\n\t<img src=x onerror=alert(1)> \u202egnp.exe"
-    computer.ask("<h1>Run?</h1>", body=f"In **api**:\n````sh\n{command}\n```\n````")
+    computer.ask(
+        "<h1>Run?</h1>", body=f"In **api**, on **/a and **/b:\n````sh\n{command}\n```\n````"
+    )
     question = card(page, "<h1>Run?</h1>")
-    expect(question).to_contain_text("In **api**:")
-    assert question.locator("pre").text_content() == command.replace("\u202e", "‹U+202E›") + "\n```"
+    expect(question).to_contain_text("In api, on **/a and **/b:")
+    assert question.locator("pre").text_content() == command.replace("\u202e", "⟨U+202E⟩") + "\n```"
     expect(question.locator("img, h1")).to_have_count(0)
 
 
-def test_an_answer_given_while_the_relay_is_down_survives_a_reload(computer, page):
+def test_an_answer_given_while_the_relay_is_down_survives_a_reload(computer, new_phone):
+    page = new_phone()
+    computer.pair(page)
     answer = computer.ask("Merge?", actions=["Merge"])
     expect(button(page, "Merge")).to_be_visible()
     until(page, "async () => Boolean(await caches.match('index.html'))")

@@ -4,7 +4,7 @@ import { Phone } from "./services/phone.js";
 import { LOCALE, explain, t } from "./text/say.js";
 import { parseInvite, ticketOf } from "./trust/invite.js";
 import { loadDrafts } from "./ui/drafts.js";
-import { closeSheet, overlays } from "./ui/feedback.js";
+import { closeSheet, overlays, tell } from "./ui/feedback.js";
 import { IS_INSTALLED, IS_IOS, thisDevice } from "./ui/platform.js";
 import { route } from "./ui/route.js";
 import { redraw, show } from "./ui/screen.js";
@@ -55,6 +55,7 @@ async function offerToPairAgain(link, account) {
     return pairWith(link);
   }
   if ((await ticketOf(invite)) === account.ticket) return run(account);
+  if (await pairing.isReplaceable(account, invite)) return pairWith(link);
   present(() => welcome.pairAgainView(invite.relay, () => pairWith(link), () => run(account)));
 }
 
@@ -69,7 +70,10 @@ async function pair(begin) {
     const account = await pairing.finishPairing(await begin());
     return running ? location.reload() : await run(account);
   } catch (error) {
-    present(() => welcome.unpairedView({ failure: explain(error) }, pairWith));
+    const earlier = !running && (await pairing.loadAccount());
+    if (!earlier) return present(() => welcome.unpairedView({ failure: explain(error) }, pairWith));
+    tell(explain(error), true);
+    await run(earlier);
   }
 }
 
@@ -93,7 +97,7 @@ async function run(account) {
     closeSheet();
     clearStage();
     redraw();
-    if (section === "push") setTimeout(() => reveal(id) || phone.sync().then(() => setTimeout(reveal, 0, id)));
+    if (section === "push") reveal(phone, id);
   };
   addEventListener("hashchange", arrive);
   document.addEventListener("visibilitychange", redraw);
@@ -101,11 +105,14 @@ async function run(account) {
   arrive();
 }
 
-/** @param {string} pushId */
-function reveal(pushId) {
-  const card = document.querySelector(`[data-push="${CSS.escape(pushId)}"]`);
-  card?.scrollIntoView({ block: "nearest" });
-  return card;
+/**
+ * Brings the card of a tapped notification into view.
+ * @param {Phone} phone
+ * @param {string} pushId
+ */
+async function reveal(phone, pushId) {
+  if (!phone.items.some(({ push }) => push.pushId === pushId)) await phone.sync();
+  setTimeout(() => document.querySelector(`[data-push="${CSS.escape(pushId)}"]`)?.scrollIntoView());
 }
 
 /** @type {string | undefined} */

@@ -3,7 +3,7 @@
 import { subscribe } from "./services/alerts.js";
 import { HOME } from "./services/store.js";
 import { answerFromBanner, bannerOf, openOutbox } from "./worker/banners.js";
-import { refreshShell, serveShell } from "./worker/shell.js";
+import { hasUpdate, refreshShell, serveShell } from "./worker/shell.js";
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 
@@ -12,13 +12,14 @@ worker.addEventListener("install", () => worker.skipWaiting());
 
 worker.addEventListener("fetch", (event) => {
   const reply = serveShell(event.request);
-  if (reply) event.respondWith(reply);
+  if (!reply) return;
+  event.respondWith(reply);
+  // Not left to the page: a version that cannot start must still be replaced.
+  if (event.request.mode === "navigate") event.waitUntil(reply.then(refresh));
 });
 
 worker.addEventListener("message", (event) => {
-  const refresh = async () => (await refreshShell()) && tellPages({ updated: true });
-  // With the relay away, the copy that there is goes on serving.
-  if (event.data === "refresh") event.waitUntil(refresh().catch(() => {}));
+  if (event.data === "refresh") event.waitUntil(refresh());
 });
 
 worker.addEventListener("push", (event) => {
@@ -54,6 +55,12 @@ worker.addEventListener("pushsubscriptionchange", (event) => {
   };
   /** @type {ExtendableEvent} */ (event).waitUntil(renew());
 });
+
+async function refresh() {
+  // With the host away, the copy that there is goes on serving.
+  await refreshShell().catch(() => {});
+  if (await hasUpdate()) await tellPages({ updated: true });
+}
 
 async function pages() {
   const all = await worker.clients.matchAll({ type: "window", includeUncontrolled: true });

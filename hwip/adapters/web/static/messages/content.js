@@ -1,3 +1,4 @@
+import { utf8 } from "../sealing/bytes.js";
 import { CHUNK_BYTES } from "../sealing/files.js";
 import { count, flag, list, number, object, oneOf, optional, text } from "../shape.js";
 import { isDeviceId } from "../trust/identity.js";
@@ -40,6 +41,9 @@ import { isDeviceId } from "../trust/identity.js";
 
 export const CONTEXT_TYPE = "application/vnd.hwip.ask-context+json";
 
+/** @param {unknown} path */
+const PATH = (path) => typeof path === "string" && path !== "" && utf8(path).length <= 128;
+
 const ACTION = object({
   id: text(1, 64),
   label: text(0, 100),
@@ -81,7 +85,7 @@ const SHAPES = {
     files: count,
     added: count,
     removed: count,
-    listed: list(object({ path: text(1, 128), status: text(), added: count, removed: count }), 20),
+    listed: list(object({ path: PATH, status: text(), added: count, removed: count }), 20),
     moreFiles: count,
     screenLines: count,
     masked: count,

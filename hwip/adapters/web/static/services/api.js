@@ -25,6 +25,9 @@ export class RequestFailure extends Failure {
   }
 }
 
+/** @param {unknown} error */
+export const isKeyRefused = (error) => error instanceof RequestFailure && error.reason === "UNAUTHORIZED";
+
 export class Api {
   #key;
 

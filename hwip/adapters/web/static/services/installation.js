@@ -107,6 +107,8 @@ export class Installation {
     });
     await workers.register(policy?.createScriptURL("") ?? address, { type: "module" });
     this.#registration = await workers.ready;
+    // A worker that served this page is already checking.
+    if (workers.controller) this.#checkedAt = Date.now();
     this.#checkForUpdate();
     document.addEventListener("visibilitychange", () => document.hidden || this.#checkForUpdate());
   }

@@ -19,12 +19,12 @@ export class Live {
   /**
    * @param {string} url
    * @param {(frame?: string) => void} wake With no frame, anything may have changed.
-   * @param {() => boolean} isBehind Whether the last read or write failed.
+   * @param {{behind: boolean, removed: boolean}} reader
    */
-  constructor(url, wake, isBehind) {
+  constructor(url, wake, reader) {
     this.url = url;
     this.wake = wake;
-    this.isBehind = isBehind;
+    this.reader = reader;
   }
 
   start() {
@@ -49,7 +49,8 @@ export class Live {
     if (!this.#socket && Math.abs(now - this.#connectAt) >= this.#pause) this.#connect();
     if (Math.abs(now - this.#heardAt) > PING_MS) this.#ping();
 
-    const calm = this.#socket?.readyState === WebSocket.OPEN && !this.isBehind();
+    const { behind, removed } = this.reader;
+    const calm = removed || (this.#socket?.readyState === WebSocket.OPEN && !behind);
     if (Math.abs(now - this.#polledAt) >= (calm ? CALM_POLL_MS : POLL_MS)) {
       this.#polledAt = now;
       this.wake();

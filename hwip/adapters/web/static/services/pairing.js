@@ -4,7 +4,7 @@ import { createKeys } from "../sealing/keys.js";
 import { markOf } from "../trust/identity.js";
 import { checkOffer, claimProof, ticketOf } from "../trust/invite.js";
 import { absorb, applyRevocations, firstRoster, readStatement } from "../trust/roster.js";
-import { Api, RequestFailure } from "./api.js";
+import { Api, RequestFailure, isKeyRefused } from "./api.js";
 import { firstDirectory } from "./directory.js";
 import * as store from "./store.js";
 
@@ -14,7 +14,7 @@ import * as store from "./store.js";
  * @import { Roster } from "../trust/roster.js"
  * @import { DeviceList } from "../wire.js"
  *
- * @typedef {{relay: string, apiKey: string, ticket: string, me: Me}} Account
+ * @typedef {{relay: string, apiKey: string, ticket: string, me: Me, since: number}} Account
  * @typedef {{account: Account, inviter: Identity, claim: object, until: number}} Pairing
  */
 
@@ -51,7 +51,7 @@ export async function beginPairing(invite, { type, name }) {
   const proof = await claimProof(invite, inviter, identity);
   const me = { identity, mark: await markOf(identity), keys };
   const pairing = {
-    account: { relay, apiKey: `ak_${b64url(random(32))}`, ticket, me },
+    account: { relay, apiKey: `ak_${b64url(random(32))}`, ticket, me, since: Date.now() },
     inviter,
     claim: { device: identity, type, capabilities: CAPABILITIES, proof },
     until: Date.now() + INVITE_MS,
@@ -82,7 +82,7 @@ export async function finishPairing({ account, inviter, claim, until }) {
         }
       } catch (error) {
         if (!(error instanceof RequestFailure) || error.final) explain(error);
-        if (error.status === 401) throw new Failure("pair.rejected");
+        if (isKeyRefused(error)) throw new Failure("pair.rejected");
       }
       await new Promise((resolve) => setTimeout(resolve, pause));
     }
@@ -92,9 +92,21 @@ export async function finishPairing({ account, inviter, claim, until }) {
   }
 }
 
+/**
+ * Whether a link may replace this pairing unasked: the relay has forgotten the device, and it is
+ * the relay that serves this code, so believing it gives nothing away.
+ * @param {Account} account
+ * @param {Invite} invite
+ */
+export async function isReplaceable({ relay, apiKey }, invite) {
+  if (relay !== invite.relay || `${relay}/` !== store.HOME.href) return false;
+  return new Api(relay, apiKey).call("GET", "/devices").then(() => false, isKeyRefused);
+}
+
 export const abandonPairing = () => store.drop("state", "pairing");
 
-export const forgetAccount = () => store.clear("state", "outbox", "seen", "sent", "drafts");
+export const forgetAccount = () =>
+  store.alone("directory", () => store.clear("state", "outbox", "seen", "sent", "drafts"));
 
 /**
  * @param {Account} account

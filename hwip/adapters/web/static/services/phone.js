@@ -1,5 +1,5 @@
 import { deadlineOf, standingOf } from "../messages/question.js";
-import { Api, RequestFailure } from "./api.js";
+import { Api, isKeyRefused } from "./api.js";
 import { forgetOldCommands } from "./commands.js";
 import { Directory } from "./directory.js";
 import { Feed } from "./feed.js";
@@ -49,8 +49,7 @@ export class Phone {
     const directory = await Directory.load(new Api(account.relay, account.apiKey), account.me);
     const phone = new Phone(account, directory, changed);
     await Promise.all([phone.outbox.load(), phone.feed.load(), forgetOldCommands()]);
-    const isBehind = () => Boolean(phone.trouble || phone.holdUp);
-    new Live(phone.api.socketUrl, (frame) => phone.wake(frame), isBehind).start();
+    new Live(phone.api.socketUrl, (frame) => phone.wake(frame), phone).start();
     return phone;
   }
 
@@ -58,10 +57,19 @@ export class Phone {
     return this.account.me.identity.deviceId;
   }
 
+  get behind() {
+    return Boolean(this.trouble || this.holdUp);
+  }
+
   /** The relay or a verified device has taken this one off the account. */
   get removed() {
-    const refused = this.trouble instanceof RequestFailure && this.trouble.reason === "UNAUTHORIZED";
-    return refused || this.directory.revoked;
+    return isKeyRefused(this.trouble) || this.directory.revoked;
+  }
+
+  /** The feed, without what was sealed before this device had its keys. */
+  get items() {
+    const since = this.account.since + this.feed.relayAheadMs;
+    return this.feed.items.filter(({ refusal, push }) => !refusal || Date.parse(push.createdAt) >= since);
   }
 
   /** Oldest first. */

@@ -60,6 +60,7 @@ export const ko = {
   "standing.queued": "저장됨. 릴레이가 돌아오면 보냅니다",
   "standing.sent": "보냄",
   "standing.received": "에이전트가 받았습니다",
+  "standing.buttonOnly": "선택만 전달되고 입력한 내용은 보내지 않았습니다",
   "standing.rejected": "에이전트가 답변을 확인하지 못해 무시했습니다",
   "standing.late": "전달 실패: 이미 끝난 질문입니다",
   "standing.failed": "보내지 못했습니다. {why}",
@@ -74,7 +75,6 @@ export const ko = {
 
   "context.title": "에이전트의 작업 내용",
   "context.files": "파일 {count}개 변경",
-  "context.diff": "변경 내용",
   "context.screen": "터미널 화면",
   "context.more": "외 {count}개",
   "context.masked": "비밀 값 {count}개를 ***로 가렸습니다",

@@ -8,5 +8,5 @@ const UNSEEN = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069\u200b\u2060\ufeff]/gu;
 export const visible = (text) =>
   text.replaceAll("\r\n", "\n").replace(UNSEEN, (letter) => {
     const code = letter.charCodeAt(0).toString(16).toUpperCase();
-    return `‹U+${code.padStart(4, "0")}›`;
+    return `⟨U+${code.padStart(4, "0")}⟩`;
   });

@@ -60,6 +60,7 @@ export const zh = {
   "standing.queued": "已保存，中继恢复后自动发送",
   "standing.sent": "已发送",
   "standing.received": "智能体已收到",
+  "standing.buttonOnly": "智能体已收到你的选择，但不含你输入的内容",
   "standing.rejected": "智能体无法验证这个回答，已将其忽略",
   "standing.late": "未送达：问题已经结束",
   "standing.failed": "未发送。{why}",
@@ -74,7 +75,6 @@ export const zh = {
 
   "context.title": "智能体当时的工作",
   "context.files": "{count} 个文件有改动",
-  "context.diff": "改动",
   "context.screen": "终端画面",
   "context.more": "另有 {count} 个",
   "context.masked": "{count} 处机密已用 *** 隐藏",

@@ -48,15 +48,11 @@ export async function absorb(roster, statements) {
     const believed = read.filter((statement) => statement !== undefined);
     if (!believed.length) return roster;
     unread = unread.filter((_, index) => !read[index]);
-    roster = remove(
-      roster,
-      believed.flatMap((statement) => statement.revoked),
-    );
+    for (const { revoked } of believed) roster = applyRevocations(roster, revoked);
     for (const { author, devices } of believed) {
       if (author.identity.role !== "computer") continue;
       for (const identity of devices) roster = await introduce(roster, identity, author.mark);
     }
-    roster = removeOrphans(roster);
   }
 }
 
@@ -88,10 +84,24 @@ export async function statementOf(roster, me, at) {
 }
 
 /**
+ * A revoked device takes with it whatever it brought in without the revoker's knowledge.
  * @param {Roster} roster
  * @param {Revocation[]} revocations
+ * @returns {Roster}
  */
-export const applyRevocations = (roster, revocations) => removeOrphans(remove(roster, revocations));
+export function applyRevocations(roster, revocations) {
+  for (const { mark, keep } of revocations) {
+    if (isRevoked(roster, mark)) continue;
+    const members = roster.members.filter((member) => member.mark !== mark);
+    const former = [...roster.former, ...roster.members.filter((member) => member.mark === mark)];
+    const orphans = members
+      .filter((member) => member.by === mark && !keep?.includes(member.mark))
+      .map((orphan) => ({ mark: orphan.mark, keep }));
+    const revoked = [...roster.revoked, { mark, keep }];
+    roster = applyRevocations({ members, former, revoked }, orphans);
+  }
+  return roster;
+}
 
 /**
  * @param {Roster} roster
@@ -140,38 +150,10 @@ async function introduce(roster, identity, by) {
     const known = roster.former.some(({ mark }) => mark === member.mark);
     return known ? roster : { ...roster, former: [...roster.former, member] };
   }
+  const dismissal = roster.revoked.find(({ mark }) => mark === by);
+  if (dismissal && !dismissal.keep?.includes(member.mark)) return roster;
   const inUse =
     roster.members.some((other) => other.identity.deviceId === identity.deviceId) ||
     holderOf(roster.members, identity.publicKey);
   return inUse ? roster : { ...roster, members: [...roster.members, member] };
-}
-
-/**
- * @param {Roster} roster
- * @param {Revocation[]} revocations
- * @returns {Roster}
- */
-function remove(roster, revocations) {
-  const revoked = new Map(roster.revoked.map((entry) => [entry.mark, entry]));
-  for (const { mark, keep } of revocations) {
-    if (!revoked.has(mark)) revoked.set(mark, keep ? { mark, keep } : { mark });
-  }
-  return {
-    members: roster.members.filter(({ mark }) => !revoked.has(mark)),
-    revoked: [...revoked.values()],
-    former: [...roster.former, ...roster.members.filter(({ mark }) => revoked.has(mark))],
-  };
-}
-
-/**
- * Revokes whatever a revoked device brought in without the revoker's knowledge.
- * @param {Roster} roster
- * @returns {Roster}
- */
-function removeOrphans(roster) {
-  const orphans = roster.members.flatMap(({ mark, by }) => {
-    const cause = roster.revoked.find((revocation) => revocation.mark === by);
-    return cause && !cause.keep?.includes(mark) ? [{ mark, keep: cause.keep }] : [];
-  });
-  return orphans.length ? removeOrphans(remove(roster, orphans)) : roster;
 }

@@ -99,7 +99,7 @@ export const emptyView = (name, title, text) =>
  * @param {string} text
  */
 export const withCode = (text) =>
-  text.split("`").map((part, index) => (index % 2 ? h("code", null, part) : part));
+  text.split("`").map((part, index) => (index % 2 ? h("code.command", null, part) : part));
 
 export function overlays() {
   const toasts = h(

@@ -1,3 +1,4 @@
+import { scriptOf } from "../text/script.js";
 import { visible } from "../text/visible.js";
 import { h } from "./dom.js";
 
@@ -13,8 +14,7 @@ const ADDRESS = /https?:\/\/[^\s<>"'`\u3000-\u303f\uff00-\uffef]{0,2000}[\w/=#&%
 const INLINE = new RegExp(
   [
     /`(?<code>[^`\n]{1,2000})`/,
-    /\*\*(?<strong>[^*\n]{1,2000})\*\*/,
-    /(?<![\w*])\*(?<em>[^*\s][^*\n]{0,2000})\*(?![\w*])/,
+    /\*\*(?![\s/.])(?<strong>[^*\n]{1,2000})(?<![\s/])\*\*/,
     /!?\[(?<label>[^[\]\n]{1,500})\]\((?<target>[^\s()]{1,2000})\)/,
     ADDRESS,
   ]
@@ -41,24 +41,11 @@ export function link(address, ...label) {
 export const linked = (text) => weave(visible(text), new RegExp(ADDRESS, "g"));
 
 /**
- * For what is being approved: code fences become blocks, and nothing else is interpreted.
+ * The Markdown that agents write. What is in a fence is shown exactly, HTML stays text, and images
+ * are links, so nothing is fetched. A single `*` or `_` is left alone, as globs and names need it.
  * @param {string} text
  */
-export const verbatim = (text) =>
-  h(
-    "div.prose",
-    null,
-    fenced(visible(text), (lines) => {
-      const words = lines.join("\n").replace(/^\n+/, "").trimEnd();
-      return words ? [h("p", null, linked(words))] : [];
-    }),
-  );
-
-/**
- * The Markdown that agents write. HTML stays text, and images are links, so nothing is fetched.
- * @param {string} text
- */
-export const markdown = (text) => h("div.prose", null, fenced(visible(text), blocks));
+export const markdown = (text) => h("div.prose", null, fenced(visible(text)));
 
 /** @param {string} text */
 export function diff(text) {
@@ -73,11 +60,8 @@ export function diff(text) {
   return h("pre.diff", null, lines);
 }
 
-/**
- * @param {string} text
- * @param {(lines: string[]) => View[]} between
- */
-function fenced(text, between) {
+/** @param {string} text */
+function fenced(text) {
   const lines = text.split("\n");
   const parts = [];
   let start = 0;
@@ -85,14 +69,14 @@ function fenced(text, between) {
     const [, fence, language] = FENCE.exec(lines[at]) ?? [];
     // Anything more than a language's name after the fence must stay in sight.
     if (!fence || !/^[\w+#-]{0,12}$/.test(language.trim())) continue;
-    parts.push(between(lines.slice(start, at)));
+    parts.push(blocks(lines.slice(start, at)));
     start = ++at;
     while (at < lines.length && !closes(lines[at], fence)) at++;
     const code = lines.slice(start, at).join("\n");
     parts.push([language.trim() === "diff" ? diff(code) : h("pre", null, code)]);
     start = at + 1;
   }
-  return [...parts, between(lines.slice(start))].flat();
+  return [...parts, blocks(lines.slice(start))].flat();
 }
 
 /**
@@ -129,7 +113,7 @@ function blocks(lines, depth = 0) {
       found.push(table(take((other) => other.includes("|"))));
     } else {
       const plain = take((other) => other.trim() && ![HEADING, ITEM, QUOTE].some((r) => r.test(other)));
-      found.push(h("p", null, inline(plain.join("\n"))));
+      found.push(h("p", scriptOf(line), inline(plain.join("\n"))));
     }
   }
   return found;
@@ -179,10 +163,10 @@ function weave(text, pattern) {
   const parts = [];
   let at = 0;
   for (const match of text.matchAll(pattern)) {
-    const { code, strong, em, label, target } = match.groups ?? {};
+    const { code, strong, label, target } = match.groups ?? {};
     parts.push(text.slice(at, match.index));
     if (code) parts.push(h("code", null, code));
-    else if (strong || em) parts.push(h(strong ? "strong" : "em", null, inline(strong ?? em)));
+    else if (strong) parts.push(h("strong", null, inline(strong)));
     else parts.push(link(target ?? match[0], label ?? match[0]));
     at = match.index + match[0].length;
   }

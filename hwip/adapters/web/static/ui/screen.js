@@ -33,6 +33,13 @@ export const redrawIn = (ms) => setTimeout(redraw, ms);
 
 export const scrollToEnd = () => scrollTo(0, document.documentElement.scrollHeight);
 
+/** @param {string} selector */
+export const inSight = (selector) =>
+  [...document.querySelectorAll(selector)].filter((element) => {
+    const { top, bottom } = element.getBoundingClientRect();
+    return bottom > 0 && top < innerHeight;
+  });
+
 function draw() {
   if (pressed || !due) return;
   due = false;
@@ -55,14 +62,9 @@ const isAtEnd = () => document.documentElement.scrollHeight - scrollY - innerHei
 
 /** What the reader is looking at, which must stay put when something arrives above it. */
 function findAnchor() {
-  const cards = [...document.querySelectorAll("main article")];
-  const visible = cards.filter((card) => {
-    const { top, bottom } = card.getBoundingClientRect();
-    return bottom > 0 && top < innerHeight;
-  });
-  const asking = visible.filter((card) => card.matches(".question.open"));
+  const asking = inSight(".question.open");
   const held = asking.find((card) => card.contains(document.activeElement)) ?? asking[0];
-  return held ?? (scrollY > 0 || document.querySelector(".thread") ? visible[0] : undefined);
+  return held ?? inSight(scrollY > 0 ? "main article" : ".thread article").at(0);
 }
 
 /** @param {number} ms */

@@ -1,4 +1,5 @@
 import { t } from "../text/say.js";
+import { scriptOf } from "../text/script.js";
 import { visible } from "../text/visible.js";
 import { composerView } from "../ui/composer.js";
 import { h } from "../ui/dom.js";
@@ -66,8 +67,8 @@ function cardView(phone, task) {
   return h(
     "article.card.task",
     { key: id },
-    h("h3.title", { dir: "auto" }, visible(title)),
-    progress && h("p.muted", { dir: "auto" }, visible(progress)),
+    h("h3.title", scriptOf(title), visible(title)),
+    progress && h("p.muted", scriptOf(progress), visible(progress)),
     steps.length > 0 && h("ul.steps", null, steps),
     h(
       "div.meta",

@@ -1,6 +1,7 @@
 import { roomAttachment } from "../services/attachments.js";
 import { MAX_ROOM_FILE_BYTES, PERSON } from "../services/rooms.js";
 import { t } from "../text/say.js";
+import { scriptOf } from "../text/script.js";
 import { visible } from "../text/visible.js";
 import { composerView } from "../ui/composer.js";
 import { h } from "../ui/dom.js";
@@ -84,7 +85,7 @@ function postView(phone, room, post, posts) {
   const content = [
     quoted ? quoteView(quoted) : post.reply_to && h("p.quote.clipped", null, t("rooms.earlier")),
     post.attachment && filesView([roomAttachment(post.attachment, phone.api)]),
-    post.body && h("p", { dir: "auto" }, linked(post.body)),
+    post.body && h("p", scriptOf(post.body), linked(post.body)),
   ];
   return h(
     "article.post",

@@ -55,7 +55,7 @@ async function open(summary, file) {
   const original = parse((await (await download.blob)?.text()) ?? "", ORIGINAL);
   detail = original
     ? [
-        original.diff && [h("h3", null, t("context.diff")), diff(visible(original.diff).trimEnd())],
+        original.diff && patchViews(visible(original.diff)),
         summary?.cut.diff && h("p.muted", null, t("context.cut")),
         original.screen && [
           h("h3", null, t("context.screen")),
@@ -65,6 +65,17 @@ async function open(summary, file) {
     : h("p.bad", { role: "alert" }, download.failure ?? t("file.damaged"));
   redraw();
 }
+
+/**
+ * Each file's hunks under its name, without git's header lines.
+ * @param {string} patch
+ */
+const patchViews = (patch) =>
+  patch.split(/^(?=diff --git )/m).flatMap((part) => {
+    const start = Math.max(0, part.search(/^@@ /m));
+    const name = /^(?:\+\+\+ b|--- a)\/(.+)/m.exec(part.slice(0, start))?.[1];
+    return [name && h("h3", null, name), diff((name ? part.slice(start) : part).trimEnd())];
+  });
 
 /** @param {Summary} summary */
 function summaryView({ listed, moreFiles, masked }) {

@@ -94,11 +94,13 @@ function fileView(file) {
 function pictureView(file, download) {
   /** @param {Element} frame */
   const mounted = (frame) => {
-    const watcher = new IntersectionObserver((entries) => {
+    /** @param {IntersectionObserverEntry[]} entries */
+    const approach = (entries) => {
       if (!entries.some((entry) => entry.isIntersecting)) return;
       watcher.disconnect();
       downloadOf(file);
-    });
+    };
+    const watcher = new IntersectionObserver(approach, { rootMargin: "100% 0px" });
     watcher.observe(frame);
   };
   const onerror = () => download && ((download.undrawable = true), redraw());

@@ -3,7 +3,7 @@ import { h } from "../ui/dom.js";
 import { openSheet, withCode } from "../ui/feedback.js";
 import { icon } from "../ui/icons.js";
 import { hrefOf, route } from "../ui/route.js";
-import { scrollToEnd } from "../ui/screen.js";
+import { inSight, scrollToEnd } from "../ui/screen.js";
 import { agentsPage, countBlocked } from "./agents.js";
 import { devicesPage } from "./devices.js";
 import { inboxPage } from "./inbox.js";
@@ -27,6 +27,7 @@ import { threadPage } from "./thread.js";
  * @property {Child} [switcher]
  * @property {Child} [footer]
  * @property {boolean} [follows] A reader at its end stays there as it grows.
+ * @property {number} [asking] How many open questions a thread shows.
  * @property {boolean} [wide]
  */
 
@@ -109,10 +110,11 @@ function stateView(phone, page, waiting) {
       ]);
     return h("button.pill.warn", { onclick: details }, icon("warning"), t("offline"));
   }
-  const outOfSight = page.tab === "inbox" ? scrollY > innerHeight / 2 : page.back;
-  if (!waiting || !outOfSight) return null;
-  const onclick = () => page.tab === "inbox" && scrollTo(0, 0);
-  return h("a.pill", { href: hrefOf(), onclick }, t("inbox.waiting", { count: waiting }));
+  const inInbox = page.tab === "inbox";
+  const scrolledPast = scrollY > 0 && !inSight(".question.open").length;
+  const count = inInbox && !scrolledPast ? 0 : waiting - (page.asking ?? 0);
+  const onclick = () => inInbox && document.querySelector(".question.open")?.scrollIntoView();
+  return count > 0 && h("a.pill", { href: hrefOf(), onclick }, t("inbox.waiting", { count }));
 }
 
 /**

@@ -27,7 +27,7 @@ let showDismissed = false;
 export function inboxPage(phone, installation) {
   const { feed } = phone;
   const questions = onStage(phone, feed.questions);
-  const rest = feed.items.filter(
+  const rest = phone.items.filter(
     (item) => item.push.type !== COMMAND && !(isQuestion(item) && questions.includes(item)),
   );
   const fresh = rest.filter(({ push }) => !push.dismissed);

@@ -1,6 +1,7 @@
 import { attachmentsOf } from "../services/attachments.js";
 import { isQuestion } from "../services/items.js";
 import { t } from "../text/say.js";
+import { scriptOf } from "../text/script.js";
 import { visible } from "../text/visible.js";
 import { h } from "../ui/dom.js";
 import { draftOf } from "../ui/drafts.js";
@@ -62,7 +63,7 @@ export function itemView(phone, item, { inThread = false } = {}) {
 function note(phone, item) {
   const { title, body, url } = item.content;
   return [
-    title && h("h2.title", { dir: "auto" }, visible(title)),
+    title && h("h2.title", scriptOf(title), visible(title)),
     body && markdown(body),
     url && h("p.address", null, link(url, icon("link"), h("span.clipped", null, visible(url)))),
     filesView(attachmentsOf(item, phone.directory)),
@@ -90,13 +91,14 @@ function clipboard(text) {
  * @param {Question} question
  */
 function pastQuestion(phone, question) {
-  const title = h("h2.title", { dir: "auto" }, visible(question.content.title ?? t("question")));
+  const words = question.content.title ?? t("question");
+  const title = h("h2.title", scriptOf(words), visible(words));
   const details = detailViews(phone, question).filter(Boolean);
   const said = saidIn(phone, question);
   const unsent = hasUnsentText(phone, question) && draftOf(question.message.digest).text.trim();
   return [
     details.length ? h("details", null, h("summary", null, title, icon("forward")), details) : title,
-    said && h("p.said", { dir: "auto" }, said),
+    said && h("p.said", scriptOf(said), said),
     unsent && !said.startsWith(unsent) && h("p.muted", null, t("question.unsent", { text: unsent })),
     outcomeView(phone, question),
   ];

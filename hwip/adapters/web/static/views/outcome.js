@@ -1,5 +1,6 @@
 import { t } from "../text/say.js";
 import { h } from "../ui/dom.js";
+import { draftOf, isBlank } from "../ui/drafts.js";
 import { icon } from "../ui/icons.js";
 
 /**
@@ -61,7 +62,10 @@ function wording(phone, question, standing) {
     return t(`standing.${standing}.fallback`, { label: labelOf(question, fallback) });
   }
   const device = phone.directory.nameOf(question.push.ask.endedBy) ?? t("devices.another");
-  return t(`standing.${standing}`, { device });
+  const outcome = t(`standing.${standing}`, { device });
+  const pressed = phone.answerTo(question)?.said.actionId;
+  const leftOut = pressed && !isBlank(draftOf(question.message.digest));
+  return leftOut && standing === "received" ? t("standing.buttonOnly") : outcome;
 }
 
 /**

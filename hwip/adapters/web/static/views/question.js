@@ -2,6 +2,7 @@ import { CONTEXT_TYPE } from "../messages/content.js";
 import { termsOf } from "../messages/question.js";
 import { attachmentsOf } from "../services/attachments.js";
 import { t } from "../text/say.js";
+import { scriptOf } from "../text/script.js";
 import { visible } from "../text/visible.js";
 import { SEALED_FILES, composerView, submit } from "../ui/composer.js";
 import { h } from "../ui/dom.js";
@@ -9,7 +10,7 @@ import { draftOf, editDraft, isBlank } from "../ui/drafts.js";
 import { attempt, confirmFirst } from "../ui/feedback.js";
 import { countdown } from "../ui/format.js";
 import { icon, iconButton } from "../ui/icons.js";
-import { verbatim } from "../ui/markdown.js";
+import { markdown } from "../ui/markdown.js";
 import { redraw, redrawIn } from "../ui/screen.js";
 import { contextView } from "./context.js";
 import { filesView } from "./files.js";
@@ -86,7 +87,7 @@ export function questionView(phone, question) {
         ? iconButton("close", t("question.close"), close, { key: "close" })
         : iconButton("close", t("dismiss"), () => putAway(question), { key: "close" }),
     ),
-    h("h2.title", { id: titleId, dir: "auto" }, visible(content.title ?? t("question"))),
+    h("h2.title", { id: titleId, ...scriptOf(content.title) }, visible(content.title ?? t("question"))),
     detailViews(phone, question),
     actions.length > 0 &&
       h(
@@ -109,7 +110,7 @@ export function detailViews(phone, question) {
   const files = attachmentsOf(question, phone.directory);
   const context = files.find(({ type }) => type === CONTEXT_TYPE);
   return [
-    question.content.body && verbatim(question.content.body),
+    question.content.body && markdown(question.content.body),
     contextView(question.content.context, context),
     filesView(files.filter((file) => file !== context)),
   ];
@@ -127,6 +128,7 @@ export function originView(phone, item) {
   return h(
     "span.origin",
     null,
+    origin && icon(ref ? "agents" : "computer"),
     ref ? h("a.clipped", { href: threadHref(ref) }, origin) : h("span.clipped", null, origin),
     doubt && h("span.tag.warn", null, icon("unlocked"), t(`mark.${doubt}`)),
   );
@@ -165,7 +167,7 @@ function actionView(phone, question, action) {
       "aria-disabled": !open || isSettling(question) || since < CONFIRM_FROM_MS,
     },
     // Both labels take up room, so that the button keeps its size between the two taps.
-    h("span", { key: "label", class: armed && "held" }, label),
+    h("span", { key: "label", class: armed && "held", ...scriptOf(label) }, label),
     action.style === "danger" &&
       h("span", { key: "again", class: !armed && "held" }, t("question.confirm", { label })),
   );

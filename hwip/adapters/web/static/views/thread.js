@@ -2,6 +2,7 @@ import { attachmentsOf } from "../services/attachments.js";
 import { sendCommand } from "../services/commands.js";
 import { isQuestion } from "../services/items.js";
 import { isPhrase, t } from "../text/say.js";
+import { scriptOf } from "../text/script.js";
 import { visible } from "../text/visible.js";
 import { SEALED_FILES, composerView } from "../ui/composer.js";
 import { h } from "../ui/dom.js";
@@ -40,7 +41,7 @@ export function threadPage(phone, ref) {
   const device = phone.directory.listed(ref.device);
   const session = device?.agentSessions?.find(({ name }) => name === ref.session);
   const title = titleOf(device, ref.session);
-  const items = phone.feed.items.filter((item) => isIn(item, ref));
+  const items = phone.items.filter((item) => isIn(item, ref));
   const questions = onStage(phone, items.filter(isQuestion));
   const views = items.toReversed().map((item) => {
     if (isQuestion(item) && questions.includes(item)) return questionView(phone, item);
@@ -63,12 +64,14 @@ export function threadPage(phone, ref) {
       },
     }),
   ];
+  const asking = questions.filter((question) => phone.standing(question) === "open").length;
   const state = device && session && t(`state.${stateOf(phone, device, session)}`);
   return {
     ...{ tab: "agents", title, back: hrefOf("agents"), footer },
     subtitle: [phone.directory.nameOf(ref.device), state].filter(Boolean).join(" · "),
     tools: session && iconButton("edit", t("agents.rename"), () => rename(phone, ref, title)),
-    follows: !questions.some((question) => phone.standing(question) === "open"),
+    asking,
+    follows: !asking,
     body: h(
       "div.thread",
       null,
@@ -92,7 +95,7 @@ function commandView(phone, item) {
     h(
       "div.bubble",
       null,
-      content.body && h("p", { dir: "auto" }, visible(content.body)),
+      content.body && h("p", scriptOf(content.body), visible(content.body)),
       own && content.files?.map(({ name }) => h("p.enclosed", null, icon("attach"), name)),
       filesView(attachmentsOf(item, phone.directory)),
     ),
@@ -143,7 +146,7 @@ function rename(phone, { device, session }, name) {
       "form.form",
       { onsubmit },
       h("input.input", {
-        ...{ "aria-label": t("agents.name"), value: name, maxlength: 60, autofocus: true, required: true },
+        ...{ "aria-label": t("agents.name"), value: name, maxlength: 60, autofocus: true },
         oninput: (/** @type {{target: HTMLInputElement}} */ { target }) => (name = target.value),
       }),
       h("button.button.primary", null, t("save")),

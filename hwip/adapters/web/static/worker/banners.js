@@ -5,7 +5,7 @@ import { Directory } from "../services/directory.js";
 import { accept } from "../services/items.js";
 import { Outbox } from "../services/outbox.js";
 import { loadAccount } from "../services/pairing.js";
-import { object, parse } from "../shape.js";
+import { object, optional, parse, text } from "../shape.js";
 import { explain, isPhrase, t } from "../text/say.js";
 import { visible } from "../text/visible.js";
 import { hrefOf } from "../ui/route.js";
@@ -18,6 +18,8 @@ import { hrefOf } from "../ui/route.js";
  * @typedef {{title: string, options: NotificationOptions & {actions?: Button[]}}} Banner
  */
 
+const ID = optional((value) => text()(value) && /^[\w-]+$/.test(value));
+const ALERT = object({ kind: ID, pushId: ID, hookId: ID, eventId: ID, cid: ID });
 const LOOK = { icon: "icons/icon-192.png", badge: "icons/badge.png" };
 /** What a phone shows of a notification without cutting it, in UTF-8 bytes. */
 const TITLE_FITS = 40;
@@ -31,7 +33,7 @@ const LINES_FIT = 4;
  */
 export async function bannerOf(payload) {
   /** @type {Alert} */
-  const alert = parse(payload, object({})) ?? {};
+  const alert = parse(payload, ALERT) ?? {};
   const { kind, pushId, cid } = alert;
   const open = cid ? hrefOf("room", cid) : pushId ? hrefOf("push", pushId) : hrefOf();
   const general = `banner.${kind}`;
@@ -99,8 +101,8 @@ async function read({ sealed, pushId, kind }) {
  */
 function buttonsOf(message) {
   const { title = "", body = "", ask } = message.content;
-  /** @param {string} text */
-  const bytes = (text) => new Blob([text]).size;
+  /** @param {string} words */
+  const bytes = (words) => new Blob([words]).size;
   const whole =
     bytes(visible(title)) <= TITLE_FITS &&
     bytes(plain(body)) <= BODY_FITS &&

@@ -24,20 +24,24 @@ export function serveShell(request) {
   );
 }
 
-/** Stores the host's version if it is new. Resolves to whether it replaces an older one. */
+export const hasUpdate = async () => (await versions()).length > 1;
+
+/** Stores the host's version if it is new. */
 export const refreshShell = () =>
   alone("shell", async () => {
     const held = await versions();
     const { files, digest } = await downloadShell();
-    if (held.at(-1)?.endsWith(digest)) return false;
+    if (held.at(-1)?.endsWith(digest)) return;
     // The host may have been upgraded halfway through, which a second reading would show.
-    if ((await downloadShell()).digest !== digest) return false;
+    if ((await downloadShell()).digest !== digest) return;
+    for (const name of await caches.keys()) {
+      if (name.startsWith(PREFIX) && !held.includes(name)) await caches.delete(name);
+    }
     const cache = await caches.open(`${PREFIX}${Date.now()} ${digest}`);
     // The page goes in last, and marks the copy as complete.
     for (const { name, reply } of files.sort((a, b) => +(a.name === PAGE) - +(b.name === PAGE))) {
       await cache.put(new URL(name, HOME), reply);
     }
-    return held.length > 0;
   });
 
 /** @param {string} name */

@@ -1,0 +1,32 @@
+"""What must hold of the web app's files, with no build step to make it so."""
+
+import json
+import re
+
+from hwip.adapters.web import STATIC
+
+FILES = {path.relative_to(STATIC).as_posix(): path for path in STATIC.rglob("*") if path.is_file()}
+
+
+def gaps_of(language):
+    phrases = re.findall(
+        r'^  "?([\w.]+)"?:\s+(".*"),$', FILES[f"text/{language}.js"].read_text("utf-8"), re.M
+    )
+    return {name: set(re.findall(r"{\w+}|`[^`]+`", words)) for name, words in phrases}
+
+
+def test_the_offline_copy_lists_every_file():
+    assert json.loads(FILES["files.json"].read_text()) == sorted(set(FILES) - {"files.json"})
+
+
+def test_every_language_has_the_same_gaps_and_commands():
+    assert gaps_of("en")["pair.again.text"] == {"`{relay}`"}
+    assert gaps_of("en") == gaps_of("zh") == gaps_of("ko")
+
+
+def test_no_script_turns_text_into_markup_or_loads_another_origins():
+    banned = re.compile(r'innerHTML|outerHTML|insertAdjacentHTML|\beval\(|from "[^.]')
+    scripts = {
+        name: path.read_text("utf-8") for name, path in FILES.items() if name.endswith(".js")
+    }
+    assert [name for name, text in scripts.items() if banned.search(text)] == []
