@@ -16,10 +16,10 @@ def is_away() -> bool:
     if not (limit := idle_limit(setting(os.environ, "HWIP_AWAY_SEC"))):
         return False
     tmux = system_idle = None
-    if "TMUX" in os.environ:
-        from hwip.adapters.process.tmux import Tmux
+    if "TMUX" in os.environ and (pane_id := os.environ.get("TMUX_PANE")):
+        from hwip.adapters.process.idle import tmux_audience
 
-        tmux = Tmux().presence()
+        tmux = tmux_audience(pane_id)
     if sys.platform == "darwin" and "SSH_CONNECTION" not in os.environ:
         from hwip.adapters.process.idle import macos_idle_seconds
 

@@ -12,7 +12,7 @@ import pytest
 
 from hwip.adapters.files.paths import state_dir
 from hwip.adapters.files.switches import ProjectState, set_away
-from hwip.adapters.process.idle import macos_idle_seconds
+from hwip.adapters.process.idle import macos_idle_seconds, tmux_audience
 from hwip.adapters.process.user_service import user_service
 from tests.support import stand_ins
 from tests.support.commands import HWIP, hwip, start_hwip
@@ -258,6 +258,27 @@ def test_in_a_tmux_session_that_nobody_is_attached_to_the_user_is_away(phone, ho
     finally:
         subprocess.run([*tmux, "kill-server"], check=False)
     assert json.loads((home / "reply").read_text()) == decision(behavior="allow")
+
+
+def test_a_pane_is_watched_only_while_a_client_shows_it(home, monkeypatch):
+    tmux = [program("tmux", "apt install tmux"), "-S", str(home / "tmux")]
+    subprocess.run([*tmux, "new", "-d", "sleep 60", ";", "new-window", "sleep 60"], check=True)
+    ours, theirs = os.openpty()
+    client = subprocess.Popen(
+        [*tmux, "attach"], stdin=theirs, stdout=theirs, env=os.environ | {"TERM": "xterm"}
+    )
+    try:
+        monkeypatch.setenv("TMUX", f"{home / 'tmux'},0,0")
+        while not tmux_audience("%1").watching:
+            assert client.poll() is None
+        assert tmux_audience("%1").idle_seconds < 60
+        assert not tmux_audience("%0").watching
+        assert tmux_audience("%9") is None
+    finally:
+        subprocess.run([*tmux, "kill-server"], check=False)
+        client.wait(30)
+        os.close(ours)
+        os.close(theirs)
 
 
 def test_the_macos_idle_time_is_read_from_ioreg(tmp_path):

@@ -1,7 +1,6 @@
 import pytest
 
-from hwip.domain.agents.panes import Presence
-from hwip.domain.away import idle_limit, seems_away
+from hwip.domain.away import Audience, idle_limit, seems_away
 from hwip.domain.gates.push import without_markers, worth_a_push
 from hwip.domain.hooks.desk import Dialog, place, seconds
 from hwip.domain.remote import prompt_digest, state_after
@@ -57,12 +56,12 @@ def test_markers_are_taken_out_of_a_reply():
     [
         (None, None, False),
         (None, 300, True),
-        (Presence(clients=0, visible=False, idle_seconds=None), 0, True),
-        (Presence(clients=1, visible=False, idle_seconds=0), None, True),
-        (Presence(clients=1, visible=True, idle_seconds=299), None, False),
-        (Presence(clients=1, visible=True, idle_seconds=300), None, True),
-        (Presence(clients=1, visible=True, idle_seconds=900), 5, False),
-        (Presence(clients=1, visible=True, idle_seconds=5), 900, False),
+        (Audience(False, None), 0, True),
+        (Audience(False, 0), None, True),
+        (Audience(True, 299), None, False),
+        (Audience(True, 300), None, True),
+        (Audience(True, 900), 5, False),
+        (Audience(True, 5), 900, False),
     ],
 )
 def test_away_is_detached_hidden_or_idle_and_unknown_is_present(tmux, system_idle, away):
