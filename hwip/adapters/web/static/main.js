@@ -56,7 +56,13 @@ async function offerToPairAgain(link, account) {
   }
   if ((await ticketOf(invite)) === account.ticket) return run(account);
   if (await pairing.isReplaceable(account, invite)) return pairWith(link);
-  present(() => welcome.pairAgainView(invite.relay, () => pairWith(link), () => run(account)));
+  present(() =>
+    welcome.pairAgainView(
+      invite.relay,
+      () => pairWith(link),
+      () => run(account),
+    ),
+  );
 }
 
 /** @param {string} link */

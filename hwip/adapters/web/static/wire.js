@@ -48,6 +48,7 @@
  * @property {Push[]} pushes
  * @property {number} revision
  * @property {boolean} hasMore
+ * @property {string} [older] The cursor of the page before.
  * @property {string} now
  * @property {boolean} [reset]
  *

@@ -32,8 +32,11 @@ export async function sealAnswer(question, { actionId, text, files, exit }, { me
     files: attached.metas,
   };
   const signed = await signMessage(content, me, {
-    ...{ kind: "answer", to: [ask.device], at },
-    ...{ question: question.digest, revoked: roster.revoked },
+    kind: "answer",
+    to: [ask.device],
+    at,
+    question: question.digest,
+    revoked: roster.revoked,
   });
   const length = utf8(signed).length;
   const fixed = length - (actionId ? utf8(JSON.stringify(actionId)).length : 0);

@@ -22,8 +22,7 @@ export const hex = (bytes) => Array.from(bytes, (n) => n.toString(16).padStart(2
 export const b64 = (bytes) => btoa(Array.from(bytes, (n) => String.fromCharCode(n)).join(""));
 
 /** @param {Bytes} bytes */
-export const b64url = (bytes) =>
-  b64(bytes).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+export const b64url = (bytes) => b64(bytes).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 
 /** @param {string} text */
 export const fromB64 = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));

@@ -101,7 +101,9 @@ export const path = (parts, ...values) => String.raw(parts, ...values.map(encode
 export async function request(url, options) {
   const response = await fetch(url, {
     ...options,
-    ...{ cache: "no-store", redirect: "error", credentials: "omit" },
+    cache: "no-store",
+    redirect: "error",
+    credentials: "omit",
   }).catch(unreachable);
   if (response.ok) return response;
   const { status } = response;

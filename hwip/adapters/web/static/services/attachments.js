@@ -57,7 +57,10 @@ export function attachmentsOf({ push, content, message, refusal, own }, { api, m
  */
 export function roomAttachment({ id, name, content_type: type, size }, api) {
   return {
-    ...{ id, name: safeName(name), type, size },
+    id,
+    name: safeName(name),
+    type,
+    size,
     async fetch(onProgress) {
       const found = await api.call("GET", path`/attachments/${id}`).catch(gone);
       return download(api.transferUrl(found.download_url), size, onProgress).catch(gone);
@@ -70,14 +73,21 @@ export function roomAttachment({ id, name, content_type: type, size }, api) {
  * @param {string} name
  */
 export const safeName = (name) =>
-  name.split(/[/\\]/).at(-1)?.replace(/[\p{Cc}\p{Bidi_Control}]/gu, "").replace(/^\.+$/, "") || "file";
+  name
+    .split(/[/\\]/)
+    .at(-1)
+    ?.replace(/[\p{Cc}\p{Bidi_Control}]/gu, "")
+    .replace(/^\.+$/, "") || "file";
 
 /**
  * @param {FileRef} ref
  * @returns {FileMeta}
  */
 const describedInClear = ({ iv = "", fileName, fileType, fileSize }) => ({
-  ...{ iv, name: String(fileName), type: String(fileType), size: Number(fileSize) },
+  iv,
+  name: String(fileName),
+  type: String(fileType),
+  size: Number(fileSize),
 });
 
 /**

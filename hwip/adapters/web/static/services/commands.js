@@ -33,8 +33,12 @@ export const sendCommand = (directory, command) =>
     const files = [];
     for (const file of sealed.files) files.push(await uploadSealed(directory.api, file));
     const push = {
-      ...{ type: COMMAND, targetDeviceId: command.device, agentSessionName: command.session },
-      ...{ isEncrypted: true, ...sealed.envelope, files: files.length ? files : undefined },
+      type: COMMAND,
+      targetDeviceId: command.device,
+      agentSessionName: command.session,
+      isEncrypted: true,
+      ...sealed.envelope,
+      files: files.length ? files : undefined,
     };
     await directory.api.call("POST", "/pushes/send", push).catch((error) => {
       throw error instanceof RequestFailure && error.reason ? error : new Failure("agents.unsure");

@@ -1,5 +1,5 @@
 import { isPublicKey } from "../sealing/keys.js";
-import { absorb, applyRevocations, isRevoked, revoke, statementOf } from "../trust/roster.js";
+import { absorb, applyRevocations, isAmong, isRevoked, revoke, statementOf } from "../trust/roster.js";
 import { RequestFailure, path } from "./api.js";
 import * as store from "./store.js";
 
@@ -113,7 +113,7 @@ export class Directory {
 
   /** @param {Revocation[]} revocations Carried by a signed message. */
   async learn(revocations) {
-    if (revocations.every(({ mark }) => isRevoked(this.saved.roster, mark))) return;
+    if (revocations.every((one) => isAmong(this.saved.roster.revoked, one))) return;
     await this.#change((saved) => withRoster(saved, applyRevocations(saved.roster, revocations)));
   }
 

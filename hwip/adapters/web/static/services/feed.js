@@ -40,11 +40,11 @@ export class Feed {
   }
 
   async sync() {
-    for (let more = true; more; ) {
+    for (let more = true; more;) {
       const after = this.#revision;
       const page = await this.#read(after === undefined ? "" : `&after=${after}`);
       const fresh = after === undefined || Boolean(page.reset);
-      if (fresh) this.#markOlder(page);
+      if (fresh) this.older = page.older;
       await this.#merge(page.pushes, fresh);
       if (fresh || page.pushes.length) await this.#save();
       more = !fresh && page.hasMore && page.revision > after;
@@ -54,7 +54,7 @@ export class Feed {
 
   async loadOlder() {
     const page = await this.#read(path`&before=${this.older ?? ""}`);
-    this.#markOlder(page);
+    this.older = page.older;
     await this.#merge(page.pushes);
   }
 
@@ -82,11 +82,6 @@ export class Feed {
     // A slow reply, as across a sleep, says little about the clock.
     if (Date.now() - asked < 2000) this.relayAheadMs = Date.parse(page.now) - Date.now() || 0;
     return page;
-  }
-
-  /** @param {FeedPage} page Open questions from further back follow its first `PAGE` pushes. */
-  #markOlder({ pushes, hasMore }) {
-    this.older = hasMore ? pushes.slice(0, PAGE).at(-1)?.pushId : undefined;
   }
 
   /**

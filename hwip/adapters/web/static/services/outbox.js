@@ -61,8 +61,13 @@ export class Outbox {
       const earlier = await store.get("outbox", question.digest);
       if (earlier && earlier.delivery !== "failed") return;
       await this.#save({
-        ...{ question: question.digest, event: { hookId, eventId }, at, closes: !reply },
-        ...{ envelope: sealed?.envelope, toUpload: sealed?.files ?? [], uploaded: [] },
+        question: question.digest,
+        event: { hookId, eventId },
+        at,
+        closes: !reply,
+        envelope: sealed?.envelope,
+        toUpload: sealed?.files ?? [],
+        uploaded: [],
         said: { actionId: reply?.actionId, text: reply?.text, files },
         delivery: "queued",
       });

@@ -3,7 +3,7 @@ import { b64url, hex, random } from "../sealing/bytes.js";
 import { createKeys } from "../sealing/keys.js";
 import { markOf } from "../trust/identity.js";
 import { checkOffer, claimProof, ticketOf } from "../trust/invite.js";
-import { absorb, applyRevocations, firstRoster, readStatement } from "../trust/roster.js";
+import { absorb, applyRevocations, firstRoster, isRevoked, readStatement } from "../trust/roster.js";
 import { Api, RequestFailure, isKeyRefused } from "./api.js";
 import { firstDirectory } from "./directory.js";
 import * as store from "./store.js";
@@ -44,8 +44,7 @@ export async function beginPairing(invite, { type, name }) {
   const inviter = await checkOffer(invite, offer);
   const { keys, publicKey, signingKey } = await createKeys();
   const earlier = await loadAccount();
-  const deviceId =
-    earlier?.relay === relay ? earlier.me.identity.deviceId : `dev_${type}_${hex(random(4))}`;
+  const deviceId = earlier?.relay === relay ? earlier.me.identity.deviceId : `dev_${type}_${hex(random(4))}`;
   /** @type {Identity} */
   const identity = { deviceId, role: "phone", publicKey, signingKey, name };
   const proof = await claimProof(invite, inviter, identity);
@@ -145,7 +144,10 @@ async function settle(account, roster, { data, statements = [] }) {
   // Pairing again must not be a way to forget who was revoked.
   /** @type {Roster | undefined} */
   const earlier = (await store.get("state", "directory"))?.roster;
-  const revoked = earlier?.revoked.filter(({ mark }) => mark !== roster.members[1].mark) ?? [];
+  // Without its `keep`, which may be of another account and would shut this one's devices out.
+  const revoked = (earlier?.revoked ?? [])
+    .filter(({ mark }) => mark !== roster.members[1].mark && !isRevoked(roster, mark))
+    .map(({ mark }) => ({ mark }));
   const former = [...roster.former, ...(earlier?.former ?? [])];
   const remembered = applyRevocations({ ...roster, former }, revoked);
   await store.drop("state", "feed");

@@ -118,6 +118,8 @@ export class Phone {
       this.trouble = undefined;
     } catch (error) {
       this.trouble = error;
+      // A revocation holds for what is on screen, even if the relay refuses to hear of it.
+      await this.feed.reconsider().catch(() => {});
     }
     this.settled = true;
     this.changed();

@@ -80,7 +80,9 @@ export class Rooms {
     if (!file) return this.api.call("POST", path`/conversations/${cid}/text`, draft);
     const about = { name: file.name, content_type: file.type || "application/octet-stream" };
     const slot = await this.api.call("POST", path`/conversations/${cid}/uploads/presign`, {
-      ...{ ...draft, ...about, size: file.size },
+      ...draft,
+      ...about,
+      size: file.size,
     });
     await upload(this.api.transferUrl(slot.upload_url), file, slot.upload_type);
     return this.api.call("POST", "/uploads/finalize", { ...draft, upload_id: slot.upload_id });
@@ -117,7 +119,8 @@ export class Rooms {
     // Older pages stay, as long as the newest one still joins them.
     const held = this.inside.get(cid);
     const seam = held?.posts.findIndex(({ id }) => id === page.posts[0]?.id) ?? -1;
-    const joined = held && seam > 0 && { ...held, posts: held.posts.toSpliced(seam, Infinity, ...page.posts) };
+    const joined = held &&
+      seam > 0 && { ...held, posts: held.posts.toSpliced(seam, Infinity, ...page.posts) };
     this.inside.set(cid, { ...(joined || page), tasks });
 
     const newest = page.posts.at(-1);

@@ -38,8 +38,7 @@ export const all = (table) => transact(table, "readonly", (rows) => rows.getAll(
  * @param {string} key
  * @param {unknown} value
  */
-export const put = (table, key, value) =>
-  transact(table, "readwrite", (rows) => rows.put(value, key));
+export const put = (table, key, value) => transact(table, "readwrite", (rows) => rows.put(value, key));
 
 /**
  * @param {Table} table

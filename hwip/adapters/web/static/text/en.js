@@ -96,17 +96,20 @@ export const en = {
 
   refused: "Message not shown",
   "refused.notForUs": "It was not encrypted for this device. It may be from before you paired.",
-  "refused.unverified": "It comes from a device that you have not verified. If that computer is yours, add it with `hwip pair --computer`.",
+  "refused.unverified":
+    "It comes from a device that you have not verified. If that computer is yours, add it with `hwip pair --computer`.",
   "refused.revoked": "It comes from a device that was revoked.",
   "refused.damaged": "It was damaged on the way. Ask the agent to send it again.",
-  "refused.unsigned": "Its signature is missing, and its sender always signs. The relay may have tampered with it.",
+  "refused.unsigned":
+    "Its signature is missing, and its sender always signs. The relay may have tampered with it.",
   "refused.forged": "It was not signed by its sender for this device. The relay may have tampered with it.",
   "refused.mislabelled": "It was passed off as another kind of message. The relay may have tampered with it.",
   "refused.repeated": "It is a copy of an earlier message. The relay may be replaying it.",
   "refused.unsealed": "It was not encrypted, so anyone could have written it.",
 
   "agents.empty": "No agents are running",
-  "agents.empty.text": "Start one on your computer with `hwip cc` or `hwip codex`, and you can follow it and type to it from here.",
+  "agents.empty.text":
+    "Start one on your computer with `hwip cc` or `hwip codex`, and you can follow it and type to it from here.",
   "agents.type": "Type to the agent",
   "agents.rename": "Rename",
   "agents.name": "Name",
@@ -143,7 +146,8 @@ export const en = {
   "receipt.listener_stopped": "the listener stopped",
 
   "rooms.empty": "No rooms yet",
-  "rooms.empty.text": "In a room, several agents share a chat and a task board with you. Make one with `hwip room create`.",
+  "rooms.empty.text":
+    "In a room, several agents share a chat and a task board with you. Make one with `hwip room create`.",
   "rooms.missing": "There is no such room",
   "rooms.unsealed": "Rooms are not end-to-end encrypted: the relay can read them.",
   "rooms.unsealed.short": "Not end-to-end encrypted",
@@ -178,7 +182,8 @@ export const en = {
   "devices.online": "Online",
   "devices.fingerprint": "Key fingerprint",
   "devices.badKey": "Its key is not valid",
-  "devices.add": "To add a device, run `hwip pair` on a computer. `hwip devices` there shows the same fingerprints.",
+  "devices.add":
+    "To add a device, run `hwip pair` on a computer. `hwip devices` there shows the same fingerprints.",
   "devices.revoke": "Revoke",
   "devices.revoke.title": "Revoke {name}?",
   "devices.revoke.text": "Your other devices stop sending to it and believing it. This cannot be undone.",
@@ -186,14 +191,17 @@ export const en = {
   "notice.added": "{name} joined your account. If that was not you, revoke it.",
   "notice.removed": "{name} was revoked.",
   "notice.unverified": "The relay lists {name}, which none of your devices has verified.",
-  "notice.keyChanged": "The relay lists a new key for {name}. If you did not reinstall it, distrust the relay.",
+  "notice.keyChanged":
+    "The relay lists a new key for {name}. If you did not reinstall it, distrust the relay.",
   "settings.strict": "Verified devices only",
-  "settings.strict.on": "Strict: a message from any other device is refused, so the relay need not be trusted.",
+  "settings.strict.on":
+    "Strict: a message from any other device is refused, so the relay need not be trusted.",
   "settings.strict.off": "Auto: any device that the relay lists can ask you. Its messages are marked.",
   "settings.relay": "Relay",
   "settings.unpair": "Unpair this device",
   "settings.unpair.title": "Unpair this device?",
-  "settings.unpair.text": "Its keys, messages and unsent answers are deleted. You need a new link to pair again.",
+  "settings.unpair.text":
+    "Its keys, messages and unsent answers are deleted. You need a new link to pair again.",
 
   alerts: "Notifications",
   "alerts.offer": "Get a notification when an agent asks.",
@@ -203,7 +211,8 @@ export const en = {
   "alerts.unasked": "Questions show only while Hwip is open.",
   "alerts.denied": "Blocked. Allow notifications for Hwip in the browser's or the phone's settings.",
   "alerts.install": "On an iPhone or iPad they need Hwip on the Home Screen. Add it, then pair it there.",
-  "alerts.unsupported": "This browser, or this address's certificate, does not allow them. `hwip doorbell` sets up another way.",
+  "alerts.unsupported":
+    "This browser, or this address's certificate, does not allow them. `hwip doorbell` sets up another way.",
   "alerts.noService": "The browser could not reach its push service. `hwip doorbell` sets up another way.",
   "banner.question": "An agent has a question",
   "banner.note": "New message",
@@ -220,38 +229,47 @@ export const en = {
   "pair.removed.text": "It was revoked, or the relay no longer knows it. Pair it again to use it.",
   "pair.step.run": "On your computer, run `hwip pair`.",
   "pair.step.scan": "Scan its code, or paste its link.",
-  "pair.step.paste": "Copy its link, or scan its code with the camera and copy the link from there. Then paste it here.",
+  "pair.step.paste":
+    "Copy its link, or scan its code with the camera and copy the link from there. Then paste it here.",
   "pair.scan": "Scan the code",
   "pair.paste": "Paste the link",
   "pair.link": "Pairing link",
   "pair.working": "Pairing…",
   "pair.working.text": "Keep the command running on your computer.",
   "pair.ios": "Add Hwip to your Home Screen first",
-  "pair.ios.text": "Only the Home Screen app can notify you, and it pairs separately from the browser. Your link is still unused.",
+  "pair.ios.text":
+    "Only the Home Screen app can notify you, and it pairs separately from the browser. Your link is still unused.",
   "pair.ios.copy": "Copy the link",
   "pair.ios.add": "Tap Share, then Add to Home Screen.",
   "pair.ios.open": "Open Hwip from the Home Screen and tap Paste the link.",
   "pair.ios.here": "Use this browser, without notifications",
-  "pair.ios.elsewhere": "Already paired? Open Hwip from your Home Screen: the browser does not share its pairing.",
+  "pair.ios.elsewhere":
+    "Already paired? Open Hwip from your Home Screen: the browser does not share its pairing.",
   "pair.again": "This device is already paired",
-  "pair.again.text": "This link replaces that pairing with one at `{relay}`. Go on only if you have just made it yourself.",
+  "pair.again.text":
+    "This link replaces that pairing with one at `{relay}`. Go on only if you have just made it yourself.",
   "pair.again.keep": "Keep the current pairing",
   "pair.again.verb": "Pair again",
   "pair.badLink": "That is not a whole pairing link. Copy all of it, with the part after #.",
   "pair.spent": "This link was already used or has expired. Run `hwip pair` for a new one.",
-  "pair.forged": "The relay's invite is not from the computer that made the link. Run `hwip pair` again; if it recurs, distrust the relay.",
-  "pair.forComputer": "This link is for a computer, which uses it with `hwip join`. For this device, run `hwip pair`.",
+  "pair.forged":
+    "The relay's invite is not from the computer that made the link. Run `hwip pair` again; if it recurs, distrust the relay.",
+  "pair.forComputer":
+    "This link is for a computer, which uses it with `hwip join`. For this device, run `hwip pair`.",
   "pair.rejected": "The computer did not accept this device. Run `hwip pair` for a new link.",
   "pair.unconfirmed": "The computer never confirmed. Run `hwip pair` again, and leave it running.",
   "pair.noCamera": "The camera is not available. Allow it, or paste the link.",
   insecure: "This address needs HTTPS",
-  "insecure.text": "Browsers switch off encryption on a plain http:// page, so Hwip cannot pair here. Any one of these fixes it:",
+  "insecure.text":
+    "Browsers switch off encryption on a plain http:// page, so Hwip cannot pair here. Any one of these fixes it:",
   "insecure.tailscale": "With Tailscale on both devices, run `hwip up --tailscale`.",
   "insecure.proxy": "Behind your own HTTPS proxy, run `hwip up --public-url https://…`.",
   "insecure.local": "On the computer itself, open the link at `127.0.0.1`.",
 
-  "error.unreachable": "The relay cannot be reached. Check that its computer is awake and runs `hwip up`, and that your VPN is on.",
-  "error.notHwip": "Something other than the relay answered (HTTP {status}). Check that it runs, and the proxy in front of it.",
+  "error.unreachable":
+    "The relay cannot be reached. Check that its computer is awake and runs `hwip up`, and that your VPN is on.",
+  "error.notHwip":
+    "Something other than the relay answered (HTTP {status}). Check that it runs, and the proxy in front of it.",
   "error.proxyLimit": "A proxy's body limit refused it. Send less, or raise that limit.",
   "error.refused": "The relay refused: {message}",
   "error.storage": "This browser would not store Hwip's data. Free some space, or leave private browsing.",

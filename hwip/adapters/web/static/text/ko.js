@@ -103,7 +103,8 @@ export const ko = {
   "refused.unsealed": "암호화되지 않아 누구나 작성했을 수 있습니다.",
 
   "agents.empty": "실행 중인 에이전트가 없습니다",
-  "agents.empty.text": "컴퓨터에서 `hwip cc` 또는 `hwip codex`로 시작하면 여기서 지켜보고 입력할 수 있습니다.",
+  "agents.empty.text":
+    "컴퓨터에서 `hwip cc` 또는 `hwip codex`로 시작하면 여기서 지켜보고 입력할 수 있습니다.",
   "agents.type": "에이전트에게 입력",
   "agents.rename": "이름 바꾸기",
   "agents.name": "이름",
@@ -140,7 +141,8 @@ export const ko = {
   "receipt.listener_stopped": "리스너가 중지되었습니다",
 
   "rooms.empty": "아직 작업방이 없습니다",
-  "rooms.empty.text": "작업방에서는 여러 에이전트와 대화와 작업 보드를 함께 씁니다. `hwip room create`로 만드세요.",
+  "rooms.empty.text":
+    "작업방에서는 여러 에이전트와 대화와 작업 보드를 함께 씁니다. `hwip room create`로 만드세요.",
   "rooms.missing": "없는 작업방입니다",
   "rooms.unsealed": "작업방은 종단간 암호화되지 않아 릴레이가 읽을 수 있습니다.",
   "rooms.unsealed.short": "종단간 암호화 안 됨",
@@ -175,22 +177,27 @@ export const ko = {
   "devices.online": "온라인",
   "devices.fingerprint": "키 지문",
   "devices.badKey": "유효하지 않은 키",
-  "devices.add": "기기를 추가하려면 컴퓨터에서 `hwip pair`를 실행하세요. `hwip devices`에도 같은 지문이 표시됩니다.",
+  "devices.add":
+    "기기를 추가하려면 컴퓨터에서 `hwip pair`를 실행하세요. `hwip devices`에도 같은 지문이 표시됩니다.",
   "devices.revoke": "해제",
   "devices.revoke.title": "{name} 기기를 해제할까요?",
-  "devices.revoke.text": "다른 기기들이 더 이상 이 기기에 보내거나 이 기기를 신뢰하지 않습니다. 되돌릴 수 없습니다.",
+  "devices.revoke.text":
+    "다른 기기들이 더 이상 이 기기에 보내거나 이 기기를 신뢰하지 않습니다. 되돌릴 수 없습니다.",
   "devices.removing": "이 기기에서는 해제했습니다. 릴레이가 돌아오면 다른 기기에 알립니다.",
   "notice.added": "{name} 기기가 계정에 추가되었습니다. 직접 한 일이 아니라면 해제하세요.",
   "notice.removed": "{name} 기기가 해제되었습니다.",
   "notice.unverified": "릴레이 목록에 있는 {name} 기기는 내 기기 중 어느 것도 확인하지 않았습니다.",
-  "notice.keyChanged": "릴레이에 {name}의 새 키가 등록되었습니다. 다시 설치한 적이 없다면 릴레이를 신뢰하지 마세요.",
+  "notice.keyChanged":
+    "릴레이에 {name}의 새 키가 등록되었습니다. 다시 설치한 적이 없다면 릴레이를 신뢰하지 마세요.",
   "settings.strict": "확인된 기기만",
   "settings.strict.on": "엄격 모드: 다른 기기의 메시지는 거부하므로 릴레이를 신뢰할 필요가 없습니다.",
-  "settings.strict.off": "자동 모드: 릴레이 목록의 모든 기기가 질문할 수 있으며 그 메시지에는 표시가 붙습니다.",
+  "settings.strict.off":
+    "자동 모드: 릴레이 목록의 모든 기기가 질문할 수 있으며 그 메시지에는 표시가 붙습니다.",
   "settings.relay": "릴레이",
   "settings.unpair": "이 기기 페어링 해제",
   "settings.unpair.title": "이 기기의 페어링을 해제할까요?",
-  "settings.unpair.text": "키, 메시지, 보내지 않은 답변이 삭제됩니다. 다시 페어링하려면 새 링크가 필요합니다.",
+  "settings.unpair.text":
+    "키, 메시지, 보내지 않은 답변이 삭제됩니다. 다시 페어링하려면 새 링크가 필요합니다.",
 
   alerts: "알림",
   "alerts.offer": "에이전트가 질문하면 알림을 받으세요.",
@@ -200,8 +207,10 @@ export const ko = {
   "alerts.unasked": "Hwip이 열려 있을 때만 질문이 보입니다.",
   "alerts.denied": "차단되었습니다. 브라우저나 휴대폰 설정에서 Hwip 알림을 허용하세요.",
   "alerts.install": "iPhone과 iPad에서는 Hwip을 홈 화면에 추가한 뒤 그 앱에서 페어링해야 합니다.",
-  "alerts.unsupported": "이 브라우저나 이 주소의 인증서로는 알림을 받을 수 없습니다. `hwip doorbell`로 다른 방법을 설정하세요.",
-  "alerts.noService": "브라우저가 푸시 서비스에 연결하지 못했습니다. `hwip doorbell`로 다른 방법을 설정하세요.",
+  "alerts.unsupported":
+    "이 브라우저나 이 주소의 인증서로는 알림을 받을 수 없습니다. `hwip doorbell`로 다른 방법을 설정하세요.",
+  "alerts.noService":
+    "브라우저가 푸시 서비스에 연결하지 못했습니다. `hwip doorbell`로 다른 방법을 설정하세요.",
   "banner.question": "에이전트의 질문이 있습니다",
   "banner.note": "새 메시지",
   "banner.file": "새 파일",
@@ -224,34 +233,41 @@ export const ko = {
   "pair.working": "페어링 중…",
   "pair.working.text": "컴퓨터의 명령을 계속 실행해 두세요.",
   "pair.ios": "먼저 Hwip을 홈 화면에 추가하세요",
-  "pair.ios.text": "홈 화면의 앱만 알림을 보낼 수 있고, 브라우저와는 따로 페어링합니다. 링크는 아직 사용되지 않았습니다.",
+  "pair.ios.text":
+    "홈 화면의 앱만 알림을 보낼 수 있고, 브라우저와는 따로 페어링합니다. 링크는 아직 사용되지 않았습니다.",
   "pair.ios.copy": "링크 복사",
   "pair.ios.add": "공유를 누른 다음 ‘홈 화면에 추가’를 누르세요.",
   "pair.ios.open": "홈 화면에서 Hwip을 열고 ‘링크 붙여넣기’를 누르세요.",
   "pair.ios.here": "알림 없이 이 브라우저에서 사용",
-  "pair.ios.elsewhere": "이미 페어링했나요? 홈 화면에서 Hwip을 여세요. 브라우저와는 페어링을 공유하지 않습니다.",
+  "pair.ios.elsewhere":
+    "이미 페어링했나요? 홈 화면에서 Hwip을 여세요. 브라우저와는 페어링을 공유하지 않습니다.",
   "pair.again": "이미 페어링된 기기입니다",
-  "pair.again.text": "이 링크는 현재 페어링을 `{relay}`의 새 페어링으로 바꿉니다. 방금 직접 만든 링크일 때만 계속하세요.",
+  "pair.again.text":
+    "이 링크는 현재 페어링을 `{relay}`의 새 페어링으로 바꿉니다. 방금 직접 만든 링크일 때만 계속하세요.",
   "pair.again.keep": "현재 페어링 유지",
   "pair.again.verb": "다시 페어링",
   "pair.badLink": "완전한 페어링 링크가 아닙니다. # 뒷부분까지 모두 복사하세요.",
   "pair.spent": "이미 사용했거나 만료된 링크입니다. `hwip pair`로 새 링크를 만드세요.",
-  "pair.forged": "릴레이의 초대가 링크를 만든 컴퓨터의 것이 아닙니다. `hwip pair`를 다시 실행하고, 반복되면 릴레이를 신뢰하지 마세요.",
+  "pair.forged":
+    "릴레이의 초대가 링크를 만든 컴퓨터의 것이 아닙니다. `hwip pair`를 다시 실행하고, 반복되면 릴레이를 신뢰하지 마세요.",
   "pair.forComputer": "컴퓨터용 링크입니다(`hwip join`). 이 기기에는 `hwip pair`를 실행하세요.",
   "pair.rejected": "컴퓨터가 이 기기를 받아들이지 않았습니다. `hwip pair`로 새 링크를 만드세요.",
   "pair.unconfirmed": "컴퓨터의 확인이 없습니다. `hwip pair`를 다시 실행하고 그대로 두세요.",
   "pair.noCamera": "카메라를 쓸 수 없습니다. 권한을 허용하거나 링크를 붙여 넣으세요.",
   insecure: "이 주소에는 HTTPS가 필요합니다",
-  "insecure.text": "브라우저는 일반 http:// 페이지에서 암호화 기능을 끄므로 여기서는 페어링할 수 없습니다. 다음 중 하나로 해결하세요.",
+  "insecure.text":
+    "브라우저는 일반 http:// 페이지에서 암호화 기능을 끄므로 여기서는 페어링할 수 없습니다. 다음 중 하나로 해결하세요.",
   "insecure.tailscale": "두 기기에 Tailscale이 있으면 `hwip up --tailscale`을 실행하세요.",
   "insecure.proxy": "직접 운영하는 HTTPS 프록시가 있으면 `hwip up --public-url https://…`을 실행하세요.",
   "insecure.local": "그 컴퓨터에서는 `127.0.0.1` 주소로 링크를 여세요.",
 
-  "error.unreachable": "릴레이에 연결할 수 없습니다. 컴퓨터가 깨어 있고 `hwip up`이 실행 중인지, VPN이 켜져 있는지 확인하세요.",
+  "error.unreachable":
+    "릴레이에 연결할 수 없습니다. 컴퓨터가 깨어 있고 `hwip up`이 실행 중인지, VPN이 켜져 있는지 확인하세요.",
   "error.notHwip": "릴레이가 아닌 곳에서 응답했습니다(HTTP {status}). 릴레이와 앞단의 프록시를 확인하세요.",
   "error.proxyLimit": "프록시의 본문 크기 제한에 걸렸습니다. 크기를 줄이거나 제한을 높이세요.",
   "error.refused": "릴레이가 거부했습니다: {message}",
-  "error.storage": "브라우저가 Hwip의 데이터를 저장하지 못했습니다. 공간을 확보하거나 시크릿 모드를 끝내세요.",
+  "error.storage":
+    "브라우저가 Hwip의 데이터를 저장하지 못했습니다. 공간을 확보하거나 시크릿 모드를 끝내세요.",
   "error.outdated": "더 새로운 버전의 Hwip이 실행된 적이 있습니다. 페이지를 새로고침하세요.",
   "error.copy": "브라우저가 복사를 허용하지 않았습니다. 직접 선택해 복사하세요.",
   "error.unexpected": "문제가 생겼습니다({name}). 새로고침한 뒤 다시 시도하세요.",

@@ -236,13 +236,15 @@ export const zh = {
   "pair.again.verb": "重新配对",
   "pair.badLink": "这不是完整的配对链接。请完整复制，包括 # 后面的部分。",
   "pair.spent": "这个链接已被使用或已过期。请运行 `hwip pair` 获取新链接。",
-  "pair.forged": "中继给出的邀请不是来自生成链接的那台电脑。请重新运行 `hwip pair`；如果再次出现，请不要信任这个中继。",
+  "pair.forged":
+    "中继给出的邀请不是来自生成链接的那台电脑。请重新运行 `hwip pair`；如果再次出现，请不要信任这个中继。",
   "pair.forComputer": "这个链接是给电脑用的（`hwip join`）。要配对本设备，请运行 `hwip pair`。",
   "pair.rejected": "电脑没有接受本设备。请运行 `hwip pair` 获取新链接。",
   "pair.unconfirmed": "电脑一直没有确认。请重新运行 `hwip pair` 并保持运行。",
   "pair.noCamera": "无法使用相机。请允许访问相机，或粘贴链接。",
   insecure: "这个地址需要 HTTPS",
-  "insecure.text": "浏览器会在普通的 http:// 页面上禁用加密功能，所以 Hwip 无法在这里配对。任选一种方法解决：",
+  "insecure.text":
+    "浏览器会在普通的 http:// 页面上禁用加密功能，所以 Hwip 无法在这里配对。任选一种方法解决：",
   "insecure.tailscale": "两台设备都装有 Tailscale 时，运行 `hwip up --tailscale`。",
   "insecure.proxy": "使用自己的 HTTPS 代理时，运行 `hwip up --public-url https://…`。",
   "insecure.local": "在那台电脑上，用 `127.0.0.1` 打开链接。",

@@ -31,12 +31,7 @@ export const hasUsableKeys = async ({ publicKey, signingKey }) =>
   (await isPublicKey(publicKey)) && (signingKey === undefined || isPublicKey(signingKey));
 
 /** @param {Identity} identity */
-export const idOf = ({ deviceId, role, publicKey, signingKey }) => [
-  deviceId,
-  role,
-  publicKey,
-  signingKey,
-];
+export const idOf = ({ deviceId, role, publicKey, signingKey }) => [deviceId, role, publicKey, signingKey];
 
 /** @param {Identity} identity */
 export const markOf = async (identity) =>

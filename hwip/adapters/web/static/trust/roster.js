@@ -13,7 +13,7 @@ import { IDENTITY, hasUsableKeys, markOf } from "./identity.js";
  * @typedef {object} Roster
  * @property {Member[]} members This device included.
  * @property {Revocation[]} revoked Oldest first.
- * @property {Member[]} former Revoked identities, kept so that their keys are recognised.
+ * @property {Member[]} former Revoked or dropped identities, kept so that their keys are recognised.
  */
 
 const LABEL = "hwip/statement/v1\n";
@@ -48,10 +48,15 @@ export async function absorb(roster, statements) {
     const believed = read.filter((statement) => statement !== undefined);
     if (!believed.length) return roster;
     unread = unread.filter((_, index) => !read[index]);
+    const earlier = roster.revoked;
     for (const { revoked } of believed) roster = applyRevocations(roster, revoked);
-    for (const { author, devices } of believed) {
+    const standing = roster.members;
+    for (const { author, devices, revoked } of believed) {
       if (author.identity.role !== "computer") continue;
-      for (const identity of devices) roster = await introduce(roster, identity, author.mark);
+      // An author that has just been removed gains nothing by quoting what removed it.
+      const heard = revoked.filter((one) => standing.includes(author) || isAmong(earlier, one));
+      const unheard = roster.revoked.filter((one) => !isAmong(heard, one));
+      for (const identity of devices) roster = await introduce(roster, identity, author.mark, unheard);
     }
   }
 }
@@ -84,21 +89,21 @@ export async function statementOf(roster, me, at) {
 }
 
 /**
- * A revoked device takes with it whatever it brought in without the revoker's knowledge.
+ * A revoked computer takes with it every introduced device that the revoker did not know. Each
+ * revocation applies once, even beside another of its mark: a thief may have got in first.
  * @param {Roster} roster
  * @param {Revocation[]} revocations
  * @returns {Roster}
  */
 export function applyRevocations(roster, revocations) {
   for (const { mark, keep } of revocations) {
-    if (isRevoked(roster, mark)) continue;
-    const members = roster.members.filter((member) => member.mark !== mark);
-    const former = [...roster.former, ...roster.members.filter((member) => member.mark === mark)];
-    const orphans = members
-      .filter((member) => member.by === mark && !keep?.includes(member.mark))
-      .map((orphan) => ({ mark: orphan.mark, keep }));
-    const revoked = [...roster.revoked, { mark, keep }];
-    roster = applyRevocations({ members, former, revoked }, orphans);
+    if (isAmong(roster.revoked, { mark, keep })) continue;
+    const gone = roster.members.filter((one) => one.mark === mark || (one.by && !spares({ keep }, one)));
+    roster = {
+      members: roster.members.filter((one) => !gone.includes(one)),
+      former: [...roster.former, ...gone],
+      revoked: [...roster.revoked, { mark, keep }],
+    };
   }
   return roster;
 }
@@ -120,6 +125,19 @@ export function revoke(roster, { identity, mark }) {
 export const isRevoked = (roster, mark) => roster.revoked.some((entry) => entry.mark === mark);
 
 /**
+ * @param {Revocation[]} revocations
+ * @param {Revocation} revocation
+ */
+export const isAmong = (revocations, { mark, keep }) =>
+  revocations.some((one) => one.mark === mark && JSON.stringify(one.keep) === JSON.stringify(keep));
+
+/**
+ * @param {{keep?: string[]}} revocation
+ * @param {Member} member
+ */
+const spares = ({ keep }, { mark }) => !keep || keep.includes(mark);
+
+/**
  * @param {Member[]} members
  * @param {string} publicKey
  */
@@ -138,20 +156,21 @@ async function memberOf({ deviceId, role, publicKey, signingKey, name }) {
 }
 
 /**
+ * An author that has not heard of a computer's revocation may be repeating that computer.
  * @param {Roster} roster
  * @param {Identity} identity
  * @param {string} by
+ * @param {Revocation[]} unheard
  * @returns {Promise<Roster>}
  */
-async function introduce(roster, identity, by) {
+async function introduce(roster, identity, by, unheard) {
   if (!(await hasUsableKeys(identity))) return roster;
   const member = { ...(await memberOf(identity)), by };
   if (isRevoked(roster, member.mark)) {
     const known = roster.former.some(({ mark }) => mark === member.mark);
     return known ? roster : { ...roster, former: [...roster.former, member] };
   }
-  const dismissal = roster.revoked.find(({ mark }) => mark === by);
-  if (dismissal && !dismissal.keep?.includes(member.mark)) return roster;
+  if (!unheard.every((revocation) => spares(revocation, member))) return roster;
   const inUse =
     roster.members.some((other) => other.identity.deviceId === identity.deviceId) ||
     holderOf(roster.members, identity.publicKey);

@@ -44,7 +44,13 @@ const SIGNED = object({
  */
 export async function signMessage(content, me, { kind, to, at, question, revoked = [] }) {
   const auth = {
-    ...{ v: 1, kind, id: b64url(random(16)), from: me.identity.deviceId, to, at, question },
+    v: 1,
+    kind,
+    id: b64url(random(16)),
+    from: me.identity.deviceId,
+    to,
+    at,
+    question,
     revoked: revoked.length ? revoked.slice(-CARRIED_REVOCATIONS) : undefined,
   };
   const json = JSON.stringify({ ...content, auth });

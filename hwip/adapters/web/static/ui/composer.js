@@ -34,7 +34,11 @@ export function composerView(composer) {
   const frozen = locked || Boolean(draft.busy);
 
   const field = h("textarea", {
-    ...{ rows: 1, dir: "auto", "aria-label": label, placeholder, readonly: locked },
+    rows: 1,
+    dir: "auto",
+    "aria-label": label,
+    placeholder,
+    readonly: locked,
     value: draft.text,
     oninput: (/** @type {{target: HTMLTextAreaElement}} */ { target }) =>
       editDraft(id, { text: target.value }),
@@ -47,7 +51,9 @@ export function composerView(composer) {
       !frozen && addFiles(composer, [...(clipboardData?.files ?? [])]),
   });
   const picker = h("input", {
-    ...{ type: "file", hidden: true, multiple: attach?.count !== 1 },
+    type: "file",
+    hidden: true,
+    multiple: attach?.count !== 1,
     onchange: (/** @type {{target: HTMLInputElement}} */ { target }) => {
       addFiles(composer, [...(target.files ?? [])]);
       target.value = "";
@@ -59,7 +65,12 @@ export function composerView(composer) {
   return h(
     "div.composer",
     { key: id, class: locked && "locked" },
-    draft.files.length > 0 && h("ul.chips", null, draft.files.map((file) => chip(id, file, frozen))),
+    draft.files.length > 0 &&
+      h(
+        "ul.chips",
+        null,
+        draft.files.map((file) => chip(id, file, frozen)),
+      ),
     h(
       "div.composer-row",
       null,

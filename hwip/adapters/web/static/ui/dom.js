@@ -15,6 +15,8 @@ const SVG = "http://www.w3.org/2000/svg";
 
 /** @type {WeakMap<Node, View>} */
 const drawn = new WeakMap();
+/** Only `h` makes views: a relay's JSON may have the same shape. */
+const made = new WeakSet();
 
 /**
  * @param {string} selector A tag and its classes, as in `p.muted.small`.
@@ -25,7 +27,9 @@ const drawn = new WeakMap();
 export function h(selector, props, ...children) {
   const [tag, ...classes] = selector.split(".");
   const names = [...classes, props?.class].filter(Boolean).join(" ");
-  return { tag, props: { ...props, class: names || undefined }, children: flatten(children) };
+  const view = { tag, props: { ...props, class: names || undefined }, children: flatten(children) };
+  made.add(view);
+  return view;
 }
 
 /**
@@ -44,16 +48,17 @@ export function patch(parent, ...children) {
  * @returns {(View | string)[]}
  */
 const flatten = (children) =>
-  children.flat(2).flatMap((child) => (typeof child === "number" ? String(child) : child || []));
+  children
+    .flat(2)
+    .flatMap((child) => (typeof child === "number" ? String(child) : child || []))
+    .filter((child) => typeof child === "string" || made.has(child));
 
 /**
  * Siblings with no key are matched by tag and first class, in order.
  * @param {View | string | undefined} view
  */
 const nameOf = (view) =>
-  typeof view === "object"
-    ? `${view.tag} ${view.props.key ?? view.props.class?.split(" ")[0]}`
-    : "text";
+  typeof view === "object" ? `${view.tag} ${view.props.key ?? view.props.class?.split(" ")[0]}` : "text";
 
 /**
  * @param {Element} parent

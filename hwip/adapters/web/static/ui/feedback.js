@@ -10,6 +10,7 @@ import { redraw } from "./screen.js";
 
 /** @type {{text: string, failed: boolean} | undefined} */
 let toast;
+let toastTimer = 0;
 let spoken = "";
 /** @type {{title: string, body: () => Child, tall: boolean} | undefined} */
 let sheet;
@@ -19,8 +20,14 @@ let sheet;
  * @param {boolean} [failed]
  */
 export function tell(text, failed = false) {
-  const told = (toast = { text, failed });
-  setTimeout(() => toast === told && ((toast = undefined), redraw()), failed ? 8000 : 2500);
+  toast = { text, failed };
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(dropToast, failed ? 8000 : 2500);
+  redraw();
+}
+
+function dropToast() {
+  toast = undefined;
   redraw();
 }
 
@@ -74,7 +81,10 @@ export const closeSheet = () => document.querySelector("dialog")?.close();
  * @param {() => unknown} action
  */
 export function confirmFirst({ title, text, verb }, action) {
-  const go = () => (closeSheet(), attempt(action));
+  const go = () => {
+    closeSheet();
+    attempt(action);
+  };
   openSheet(title, () => [
     h("p.muted", null, text),
     h(
@@ -126,7 +136,10 @@ const sheetView = (shown, toasts) =>
       class: shown.tall && "tall",
       "aria-labelledby": "sheet-title",
       mounted: (/** @type {HTMLDialogElement} */ dialog) => dialog.showModal(),
-      onclose: () => sheet === shown && ((sheet = undefined), redraw()),
+      onclose: () => {
+        if (sheet === shown) sheet = undefined;
+        redraw();
+      },
       onclick: (/** @type {Event} */ event) => event.target === event.currentTarget && closeSheet(),
     },
     h(

@@ -22,6 +22,16 @@ export function timeView(iso, relayAheadMs) {
   return !Number.isNaN(time) && h("time", { datetime: iso, title: exact.format(time) }, ago(time));
 }
 
+/**
+ * When it was sent: by its sender's signed word, since a relay could pass old news off as new.
+ * @param {import("../services/items.js").Item} item
+ * @param {number} relayAheadMs
+ */
+export function sentView({ push, message }, relayAheadMs) {
+  const signed = new Date(message?.auth?.at ?? NaN).toJSON();
+  return signed ? timeView(signed, 0) : timeView(push.createdAt, relayAheadMs);
+}
+
 /** @param {number} ms */
 export function countdown(ms) {
   const seconds = Math.max(0, Math.ceil(ms / 1000));

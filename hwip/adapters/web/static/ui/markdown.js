@@ -102,13 +102,20 @@ function blocks(lines, depth = 0) {
   while (at < lines.length) {
     const [line, next] = [lines[at], lines[at + 1] ?? ""];
     if (!line.trim()) at++;
-    else if (RULE.test(line)) found.push(h("hr")), at++;
-    else if (HEADING.test(line)) found.push(heading(lines[at++]));
+    else if (RULE.test(line)) {
+      found.push(h("hr"));
+      at++;
+    } else if (HEADING.test(line)) found.push(heading(lines[at++]));
     else if (QUOTE.test(line) && depth < DEEPEST) {
       const quoted = take((other) => QUOTE.test(other)).map((other) => other.replace(QUOTE, ""));
       found.push(h("blockquote", null, blocks(quoted, depth + 1)));
     } else if (ITEM.test(line) && depth < DEEPEST) {
-      found.push(list(take((other) => ITEM.test(other) || /^ +\S/.test(other)), depth));
+      found.push(
+        list(
+          take((other) => ITEM.test(other) || /^ +\S/.test(other)),
+          depth,
+        ),
+      );
     } else if (line.includes("|") && next.includes("|") && TABLE_RULE.test(next)) {
       found.push(table(take((other) => other.includes("|"))));
     } else {
@@ -144,10 +151,21 @@ function list(lines, depth) {
 function table([head, , ...body]) {
   /** @type {(line: string, tag: string) => View} */
   const row = (line, tag) => {
-    const cells = line.trim().replace(/^\||\|$/g, "").split("|");
-    return h("tr", null, cells.map((cell) => h(tag, null, inline(cell.trim()))));
+    const cells = line
+      .trim()
+      .replace(/^\||\|$/g, "")
+      .split("|");
+    return h(
+      "tr",
+      null,
+      cells.map((cell) => h(tag, null, inline(cell.trim()))),
+    );
   };
-  const rows = h("tbody", null, body.map((line) => row(line, "td")));
+  const rows = h(
+    "tbody",
+    null,
+    body.map((line) => row(line, "td")),
+  );
   return h("div.wide", { tabindex: 0 }, h("table", null, h("thead", null, row(head, "th")), rows));
 }
 

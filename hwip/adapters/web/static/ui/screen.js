@@ -70,13 +70,18 @@ function findAnchor() {
 /** @param {number} ms */
 function releaseIn(ms) {
   clearTimeout(releaseTimer);
-  releaseTimer = setTimeout(() => {
-    pressed = false;
-    draw();
-  }, ms);
+  releaseTimer = setTimeout(release, ms);
 }
 
-addEventListener("pointerdown", () => ((pressed = true), releaseIn(LONGEST_PRESS_MS)), true);
-addEventListener("pointerup", () => releaseIn(CLICK_DELAY_MS), true);
-addEventListener("pointercancel", () => releaseIn(0), true);
-addEventListener("click", () => ((pressed = false), queueMicrotask(draw)));
+function release() {
+  pressed = false;
+  queueMicrotask(draw);
+}
+
+addEventListener("pointerdown", () => {
+  pressed = true;
+  releaseIn(LONGEST_PRESS_MS);
+});
+addEventListener("pointerup", () => releaseIn(CLICK_DELAY_MS));
+addEventListener("pointercancel", () => releaseIn(0));
+addEventListener("click", release);

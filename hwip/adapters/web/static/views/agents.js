@@ -33,7 +33,11 @@ export function agentsPage(phone) {
         h("h2", null, phone.directory.nameOf(device.deviceId) ?? device.deviceId),
         presenceView(phone, device),
       ),
-      h("ul.card.rows", null, sessions.map(({ session }) => rowView(phone, device, session))),
+      h(
+        "ul.card.rows",
+        null,
+        sessions.map(({ session }) => rowView(phone, device, session)),
+      ),
     ),
   );
   const empty = emptyView("agents", t("agents.empty"), withCode(t("agents.empty.text")));

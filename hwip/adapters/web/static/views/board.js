@@ -51,9 +51,8 @@ export function boardParts(phone, room, { tasks }) {
 function cardView(phone, task) {
   const { id, title, state, owner = "", progress, subtasks, stale } = task;
   const release = () =>
-    confirmFirst(
-      { title, text: t("board.release.text", { owner }), verb: t("board.release") },
-      () => phone.rooms.releaseTask(id).then(phone.syncRooms),
+    confirmFirst({ title, text: t("board.release.text", { owner }), verb: t("board.release") }, () =>
+      phone.rooms.releaseTask(id).then(phone.syncRooms),
     );
   const steps = subtasks.map((step) =>
     h(

@@ -30,7 +30,10 @@ const replying = new Map();
 export function chatParts(phone, room, { posts, hasOlder }) {
   const { rooms } = phone;
   const target = replying.get(room.id);
-  const stopReplying = () => (replying.delete(room.id), redraw());
+  const stopReplying = () => {
+    replying.delete(room.id);
+    redraw();
+  };
   const loadOlder = () => attempt(() => rooms.loadOlder(room.id));
   const body = h(
     "div.thread",

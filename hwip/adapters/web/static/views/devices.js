@@ -52,8 +52,16 @@ function deviceView(phone, deviceId) {
   const computer = verified ? verified.role === "computer" : listed?.type === "listener";
   const revoke = () =>
     confirmFirst(
-      { title: t("devices.revoke.title", { name }), text: t("devices.revoke.text"), verb: t("devices.revoke") },
-      () => directory.revoke(deviceId).then(phone.sync),
+      {
+        title: t("devices.revoke.title", { name }),
+        text: t("devices.revoke.text"),
+        verb: t("devices.revoke"),
+      },
+      () =>
+        directory
+          .revoke(deviceId)
+          .then(() => phone.feed.reconsider())
+          .then(phone.sync),
     );
   const standing = differs
     ? h("span.tag.bad", null, t("devices.differs"))
@@ -87,8 +95,12 @@ function fingerprintOf(publicKey) {
   if (!fingerprints.has(publicKey)) {
     fingerprints.set(publicKey, "");
     fingerprint(publicKey)
-      .then((digits) => digits.replace(/.{4}(?!$)/g, "$& "), () => t("devices.badKey"))
-      .then((shown) => (fingerprints.set(publicKey, shown), redraw()));
+      .then(
+        (digits) => digits.replace(/.{4}(?!$)/g, "$& "),
+        () => t("devices.badKey"),
+      )
+      .then((shown) => fingerprints.set(publicKey, shown))
+      .then(redraw);
   }
   return fingerprints.get(publicKey);
 }

@@ -30,7 +30,12 @@ const downloads = new Map();
 
 /** @param {Attachment[]} files */
 export const filesView = (files) =>
-  files.length > 0 && h("ul.files", null, files.map((file) => h("li", { key: file.id }, fileView(file))));
+  files.length > 0 &&
+  h(
+    "ul.files",
+    null,
+    files.map((file) => h("li", { key: file.id }, fileView(file))),
+  );
 
 /**
  * Starts a file's download, unless it is here or on its way.
@@ -52,7 +57,10 @@ export function downloadOf(file) {
       return bytes;
     })
     .catch((error) => void (download.failure = explain(error)))
-    .finally(() => ((download.received = undefined), redraw()));
+    .finally(() => {
+      download.received = undefined;
+      redraw();
+    });
   /** @type {Download} */
   const download = { blob, received: 0 };
   downloads.set(file.id, download);
@@ -103,7 +111,10 @@ function pictureView(file, download) {
     const watcher = new IntersectionObserver(approach, { rootMargin: "100% 0px" });
     watcher.observe(frame);
   };
-  const onerror = () => download && ((download.undrawable = true), redraw());
+  const onerror = () => {
+    if (download) download.undrawable = true;
+    redraw();
+  };
   return h(
     "button.picture",
     { mounted, onclick: () => enlarge(file), "aria-label": t("file.view", { name: file.name }) },

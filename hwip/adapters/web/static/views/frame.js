@@ -71,7 +71,8 @@ export function frameView(phone, installation) {
     "main",
     {
       key: `${page.tab === "inbox" ? "" : location.hash} ${Boolean(page.footer)}`,
-      ...{ tabindex: -1, "data-follow": page.follows ?? false },
+      tabindex: -1,
+      "data-follow": page.follows ?? false,
       mounted: () => (page.follows === undefined ? scrollTo(0, 0) : scrollToEnd()),
     },
     h("div.content", null, page.body),

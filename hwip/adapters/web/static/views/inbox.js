@@ -34,7 +34,10 @@ export function inboxPage(phone, installation) {
   const shown = showDismissed ? rest : fresh;
 
   const dismissAll = () => attempt(() => feed.dismissAll().then(phone.sync));
-  const toggle = () => ((showDismissed = !showDismissed), redraw());
+  const toggle = () => {
+    showDismissed = !showDismissed;
+    redraw();
+  };
   const heading = h(
     "div.section-head",
     null,

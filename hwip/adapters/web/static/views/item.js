@@ -6,7 +6,7 @@ import { visible } from "../text/visible.js";
 import { h } from "../ui/dom.js";
 import { draftOf } from "../ui/drafts.js";
 import { attempt, copy, openSheet, withCode } from "../ui/feedback.js";
-import { timeView } from "../ui/format.js";
+import { sentView } from "../ui/format.js";
 import { icon, iconButton } from "../ui/icons.js";
 import { link, markdown } from "../ui/markdown.js";
 import { filesView } from "./files.js";
@@ -38,12 +38,10 @@ export function itemView(phone, item, { inThread = false } = {}) {
     h(
       "div.meta",
       null,
-      refusal
-        ? h("span.origin.warn", null, icon("warning"), t("refused"))
-        : originView(phone, item),
+      refusal ? h("span.origin.warn", null, icon("warning"), t("refused")) : originView(phone, item),
       push.channelId && h("span.tag", null, t("mark.channel")),
       pressing && !refusal && h("span.tag.bad", null, t("mark.urgent")),
-      timeView(push.createdAt, phone.feed.relayAheadMs),
+      sentView(item, phone.feed.relayAheadMs),
       !inThread && !push.dismissed && iconButton("close", t("dismiss"), dismiss),
     ),
     refusal

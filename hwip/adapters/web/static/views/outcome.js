@@ -72,5 +72,4 @@ function wording(phone, question, standing) {
  * @param {Question} question
  * @param {string} id
  */
-const labelOf = ({ content }, id) =>
-  content.ask?.actions?.find((action) => action.id === id)?.label ?? id;
+const labelOf = ({ content }, id) => content.ask?.actions?.find((action) => action.id === id)?.label ?? id;

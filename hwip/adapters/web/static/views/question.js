@@ -51,7 +51,9 @@ export function questionView(phone, question) {
     label: t("question.answer"),
     placeholder: content.ask?.placeholder || t(actions.length ? "question.orType" : "question.type"),
     attach: terms.acceptsFiles ? SEALED_FILES : undefined,
-    ...{ multiline: terms.inputType === "multiline", locked: !open, keeps: true },
+    multiline: terms.inputType === "multiline",
+    locked: !open,
+    keeps: true,
     send: (/** @type {Draft} */ { text, files }) =>
       phone.answer(question, { text: text.trim(), files, exit }),
   });
@@ -69,7 +71,9 @@ export function questionView(phone, question) {
   return h(
     "article.card.question",
     {
-      ...{ key: message.digest, "data-push": push.pushId, "aria-labelledby": titleId },
+      key: message.digest,
+      "data-push": push.pushId,
+      "aria-labelledby": titleId,
       class: open ? "open" : "ended",
     },
     h(
@@ -162,7 +166,9 @@ function actionView(phone, question, action) {
   return h(
     "button.button.action",
     {
-      ...{ key: action.id, onclick, "aria-live": action.style === "danger" ? "polite" : undefined },
+      key: action.id,
+      onclick,
+      "aria-live": action.style === "danger" ? "polite" : undefined,
       class: [action.style, armed && "solid", chosen && "chosen"].filter(Boolean).join(" "),
       "aria-disabled": !open || isSettling(question) || since < CONFIRM_FROM_MS,
     },

@@ -20,7 +20,14 @@ import { chatParts } from "./chat.js";
 export function roomsPage(phone) {
   const rooms = phone.rooms.list;
   const body = rooms?.length
-    ? [h("ul.card.rows", null, rooms.map((room) => rowView(phone, room))), unsealedNote()]
+    ? [
+        h(
+          "ul.card.rows",
+          null,
+          rooms.map((room) => rowView(phone, room)),
+        ),
+        unsealedNote(),
+      ]
     : rooms && emptyView("rooms", t("rooms.empty"), withCode(t("rooms.empty.text")));
   return { tab: "rooms", title: t("rooms"), body };
 }
@@ -44,7 +51,9 @@ export function roomPage(phone, cid, onBoard) {
   const tab = (label, current, ...more) =>
     h("a", { href: hrefOf("room", cid, ...more), "aria-current": current && "page" }, label);
   return {
-    ...{ ...frame, title: room.title, subtitle: t("rooms.unsealed.short") },
+    ...frame,
+    title: room.title,
+    subtitle: t("rooms.unsealed.short"),
     switcher: h(
       "nav.segments",
       { "aria-label": room.title },

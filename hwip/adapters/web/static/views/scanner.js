@@ -29,7 +29,9 @@ export const scan = (found) =>
         link = codes.find(({ rawValue }) => rawValue.includes("#pair="))?.rawValue;
       }
       for (const track of camera.getTracks()) track.stop();
-      if (link) closeSheet(), found(link);
+      if (!link) return;
+      closeSheet();
+      found(link);
     };
     openSheet(t("pair.scan"), () => h("video.camera", { autoplay: true, playsinline: true, mounted }));
   });

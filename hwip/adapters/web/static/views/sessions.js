@@ -14,8 +14,9 @@ import { COMMAND } from "../wire.js";
  * @param {Item} item
  * @returns {SessionRef | undefined}
  */
-export function sessionOf({ push, content, message }) {
+export function sessionOf({ push, content, message, refusal }) {
   if (content.cmd) return content.cmd;
+  if (!message && !refusal) return undefined;
   const device = push.type === COMMAND ? push.targetDeviceId : push.agentDeviceId;
   // The filing is not signed, but it cannot put one computer's words in another's mouth.
   const plausible = !message?.sender || message.sender.deviceId === device;
@@ -62,7 +63,9 @@ export function titleOf(device, name) {
  */
 export function originOf({ directory }, item) {
   const ref = sessionOf(item);
-  const sender = item.message?.sender?.name ?? directory.nameOf(item.push.senderDeviceId);
+  // Anyone could have written what is not sealed, so it goes under nobody's name.
+  const claimed = item.message && directory.listed(item.push.senderDeviceId)?.nickname;
+  const sender = item.message?.sender?.name ?? claimed;
   const session = ref && titleOf(directory.listed(ref.device), ref.session);
   return [session, sender].filter(Boolean).join(" · ");
 }

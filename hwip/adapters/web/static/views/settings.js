@@ -85,6 +85,9 @@ const row = (id, name, text, control) =>
  */
 const toggle = (id, on, flip) =>
   h("button.switch", {
-    ...{ role: "switch", "aria-checked": on, onclick: () => attempt(flip) },
-    ...{ "aria-labelledby": `${id}-name`, "aria-describedby": `${id}-text` },
+    role: "switch",
+    "aria-checked": on,
+    onclick: () => attempt(flip),
+    "aria-labelledby": `${id}-name`,
+    "aria-describedby": `${id}-text`,
   });

@@ -7,7 +7,7 @@ import { visible } from "../text/visible.js";
 import { SEALED_FILES, composerView } from "../ui/composer.js";
 import { h } from "../ui/dom.js";
 import { attempt, closeSheet, emptyView, openSheet, withCode } from "../ui/feedback.js";
-import { timeView } from "../ui/format.js";
+import { sentView } from "../ui/format.js";
 import { icon, iconButton } from "../ui/icons.js";
 import { hrefOf } from "../ui/route.js";
 import { scrollToEnd } from "../ui/screen.js";
@@ -67,8 +67,13 @@ export function threadPage(phone, ref) {
   const asking = questions.filter((question) => phone.standing(question) === "open").length;
   const state = device && session && t(`state.${stateOf(phone, device, session)}`);
   return {
-    ...{ tab: "agents", title, back: hrefOf("agents"), footer },
-    subtitle: [phone.directory.nameOf(ref.device), state].filter(Boolean).join(" · "),
+    tab: "agents",
+    title,
+    back: hrefOf("agents"),
+    footer,
+    subtitle: [title !== ref.session && ref.session, phone.directory.nameOf(ref.device), state]
+      .filter(Boolean)
+      .join(" · "),
     tools: session && iconButton("edit", t("agents.rename"), () => rename(phone, ref, title)),
     asking,
     follows: !asking,
@@ -102,7 +107,7 @@ function commandView(phone, item) {
     h(
       "p.footnote",
       null,
-      timeView(push.createdAt, phone.feed.relayAheadMs),
+      sentView(item, phone.feed.relayAheadMs),
       receiptView(push, Date.now() + phone.feed.relayAheadMs),
     ),
   );
@@ -116,8 +121,7 @@ function receiptView({ receipt, createdAt }, now) {
   const known = `receipt.${receipt?.reason}`;
   const why = isPhrase(known) ? t(known) : (receipt?.reason ?? "");
   /** @type {(name: Icon, tone: string, words: string) => View} */
-  const line = (name, tone, words) =>
-    h("span.outcome", { class: tone, role: "status" }, icon(name), words);
+  const line = (name, tone, words) => h("span.outcome", { class: tone, role: "status" }, icon(name), words);
   switch (receipt?.delivery) {
     case "typed":
       return line("checks", "good", t("delivery.typed"));
@@ -146,7 +150,10 @@ function rename(phone, { device, session }, name) {
       "form.form",
       { onsubmit },
       h("input.input", {
-        ...{ "aria-label": t("agents.name"), value: name, maxlength: 60, autofocus: true },
+        "aria-label": t("agents.name"),
+        value: name,
+        maxlength: 60,
+        autofocus: true,
         oninput: (/** @type {{target: HTMLInputElement}} */ { target }) => (name = target.value),
       }),
       h("button.button.primary", null, t("save")),

@@ -29,7 +29,11 @@ const lead = (text) => h("p.lead", null, withCode(text));
 
 /** @param {Child[]} steps */
 const stepsView = (...steps) =>
-  h("ol.card.guide", null, steps.map((step) => h("li", null, h("div", null, step))));
+  h(
+    "ol.card.guide",
+    null,
+    steps.map((step) => h("li", null, h("div", null, step))),
+  );
 
 /**
  * @param {{removed?: boolean, failure?: string}} why
@@ -37,15 +41,23 @@ const stepsView = (...steps) =>
  */
 export function unpairedView({ removed, failure }, pair) {
   /** @param {Event} event */
-  const onsubmit = (event) => (event.preventDefault(), pair(typed));
+  const onsubmit = (event) => {
+    event.preventDefault();
+    pair(typed);
+  };
   const paste = async () => {
     const pasted = await navigator.clipboard.readText().catch(() => "");
     if (pasted) pair((typed = pasted));
     else document.querySelector("input")?.focus();
   };
   const field = h("input.input", {
-    ...{ "aria-label": t("pair.link"), placeholder: t("pair.link"), value: typed },
-    ...{ inputmode: "url", autocomplete: "off", autocapitalize: "off", spellcheck: "false" },
+    "aria-label": t("pair.link"),
+    placeholder: t("pair.link"),
+    value: typed,
+    inputmode: "url",
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: "false",
     oninput: (/** @type {{target: HTMLInputElement}} */ { target }) => {
       typed = target.value;
       redraw();
@@ -63,12 +75,7 @@ export function unpairedView({ removed, failure }, pair) {
       icon("copy"),
       t("pair.paste"),
     ),
-    h(
-      "form.form",
-      { onsubmit },
-      field,
-      h("button.button", { "aria-disabled": !typed.trim() }, t("pair")),
-    ),
+    h("form.form", { onsubmit }, field, h("button.button", { "aria-disabled": !typed.trim() }, t("pair"))),
     IS_IOS && !IS_INSTALLED && h("p.muted", null, t("pair.ios.elsewhere")),
   );
 }

@@ -115,4 +115,7 @@ function buttonsOf(message) {
 }
 
 /** @param {string} body */
-const plain = (body) => visible(body).replace(/^`{3,}\w{0,12}(\n|$)/gm, "").trim();
+const plain = (body) =>
+  visible(body)
+    .replace(/^`{3,}\w{0,12}(\n|$)/gm, "")
+    .trim();

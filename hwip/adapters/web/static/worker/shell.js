@@ -75,7 +75,9 @@ async function downloadShell() {
 async function fetchFile(name) {
   // Some hosts redirect index.html to its directory.
   const reply = await fetch(new URL(name === PAGE ? "." : name, HOME), {
-    ...{ cache: "no-cache", redirect: "error", signal: AbortSignal.timeout(60_000) },
+    cache: "no-cache",
+    redirect: "error",
+    signal: AbortSignal.timeout(60_000),
   });
   // A proxy's sign-in or error page must never be stored as a script.
   const isPage = reply.headers.get("Content-Type")?.startsWith("text/html") ?? false;
