@@ -43,7 +43,7 @@ class Update:
     event: Literal["closed", "queued", "sent", "received", "refused", "notice"]
     id: str | None = None
     how: str | None = None
-    """For `closed`: `answered`, `timed_out`, `cancelled`, `exited` or `answered_at_desk`."""
+    """For `closed`: `answered`, `timed_out`, `cancelled`, `exited`, `answered_at_desk` or `revoked`."""
     message: str
 
 
@@ -60,10 +60,22 @@ class InboxState:
     """The push under which each message was shown, by its signed id or else its push id."""
     outbox: tuple[Outgoing, ...] = ()
     """Answers that the relay does not have yet."""
+    unfetched: tuple[str, ...] = ()
+    """Pushes behind the cursor that are not shown yet, as their files could not be downloaded."""
+
+    def with_unfetched(self, push_id: str) -> "InboxState":
+        return evolve(self, unfetched=(*self.without_unfetched(push_id).unfetched, push_id))
+
+    def without_unfetched(self, push_id: str) -> "InboxState":
+        return evolve(self, unfetched=tuple(id for id in self.unfetched if id != push_id))
 
     def noting(self, message_id: str, push_id: str) -> "InboxState":
-        recent = list(self.seen.items())[1 - _REMEMBERED :]
-        return evolve(self, seen=dict(recent) | {message_id: push_id})
+        """The relay can make any number of unsigned pushes, so they crowd out only each other."""
+        seen = self.seen | {message_id: push_id}
+        alike = [id for id, push in seen.items() if (id == push) == (message_id == push_id)]
+        for id in alike[:-_REMEMBERED]:
+            del seen[id]
+        return evolve(self, seen=seen)
 
 
 @frozen(kw_only=True)
@@ -75,6 +87,15 @@ class Card:
     asker: dict[str, str]
     """The one device that the answer is sealed for, with its key."""
     closes_at: float
+
+    def ending(self, id: str, circle: Circle, now: float) -> Update | None:
+        """Why it must close now, whatever the relay says."""
+        if circle.roster.has_revoked_key(self.opened.sender_public_key):
+            message = "The computer that asked has been revoked."
+            return Update(event="closed", id=id, how="revoked", message=message)
+        if self.closes_at <= now:
+            return closing(id, evolve(self.status, status="timed_out"), circle)
+        return None
 
     def reply(
         self, action_id: str | None, text: str | None, *, files: bool, exits: bool

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import PurePath
 
 import anyio
@@ -17,11 +18,12 @@ from hwip.domain.gates.sending import Audience, check_body_size
 from hwip.domain.inbox import Arrival, Card, InboxState, Outgoing, Update, card_for, closing
 from hwip.domain.sealing.envelope import Unreadable
 from hwip.domain.sealing.files import needs_chunks, padme
+from hwip.domain.text import iso_time, one_line
 from hwip.domain.trust.circle import Circle, Opened
 from hwip.domain.wire.asks import CANCEL, RESPOND, AskStatus, EventRef, Respond
 from hwip.domain.wire.files import MAX_FILES_PER_PUSH
 from hwip.domain.wire.frames import FrameType
-from hwip.domain.wire.pushes import COMMAND, READ_FEED, Feed, FeedQuery, Push
+from hwip.domain.wire.pushes import COMMAND, READ_FEED, READ_PUSH, FeedQuery, Push, PushRef
 from hwip.ports.files import Files
 from hwip.ports.trust import Store
 
@@ -32,6 +34,9 @@ _WAKING = {
     FrameType.RESPONDED,
     FrameType.CANCELLED,
 }
+# Questions wait behind a download, so one that fails is put off instead of waited for.
+_DOWNLOAD_PAUSES = (0.5,)
+_REFETCH_SECONDS = 10
 
 
 class Inbox:
@@ -54,6 +59,7 @@ class Inbox:
         """Those answered here whose ending has not been shown: another device may have won."""
         self._unacknowledged: set[str] = set()
         self._reachable = True
+        self._refetch_at = 0.0
         self._started = anyio.Event()
 
     async def run(self) -> None:
@@ -64,6 +70,7 @@ class Inbox:
                 try:
                     await self._deliver()
                     await self._catch_up(from_start)
+                    await self._refetch()
                     from_start, failures = False, 0
                 except HwipError as error:
                     if not is_transient(error):
@@ -179,25 +186,39 @@ class Inbox:
         after = (await self._state.load()).revision
         if from_start and after is not None:
             feed = await self._api.call(READ_FEED, FeedQuery())
-            await self._take(
-                evolve(feed, pushes=tuple(push for push in reversed(feed.pushes) if push.ask))
-            )
+            await self._take([push for push in reversed(feed.pushes) if push.ask], feed.now)
         while True:
             feed = await self._api.call(READ_FEED, FeedQuery(after=after))
             fresh = after is None or feed.reset
-            await self._take(evolve(feed, pushes=feed.pushes[::-1]) if fresh else feed)
+            await self._take(feed.pushes[::-1] if fresh else feed.pushes, feed.now)
             await self._state.update(lambda state, at=feed.revision: evolve(state, revision=at))  # type: ignore[misc]
             if fresh or not feed.has_more or feed.revision == after:
                 return
             after = feed.revision
 
-    async def _take(self, feed: Feed) -> None:
+    async def _refetch(self) -> None:
+        """Try the pushes that were put off, in turn, until one fails again."""
+        if self._clock.now() < self._refetch_at:
+            return
+        for id in (await self._state.load()).unfetched:
+            try:
+                pushes: tuple[Push, ...] = (await self._api.call(READ_PUSH, PushRef(push_id=id)),)
+            except HwipError as error:
+                if error.code != Code.NOT_FOUND:
+                    raise
+                pushes = ()
+            await self._take(pushes, iso_time(self._clock.now()))
+            if self._clock.now() < self._refetch_at:
+                return
+            await self._state.update(partial(InboxState.without_unfetched, push_id=id))
+
+    async def _take(self, pushes: Sequence[Push], relay_now: str) -> None:
         # After the feed, so that a sender who joined a moment ago is already known.
         self._circle = circle = await self._courier.survey()
-        for push in feed.pushes:
+        for push in pushes:
             try:
                 if push.ask:
-                    await self._take_question(push, push.ask, circle, feed.now)
+                    await self._take_question(push, push.ask, circle, relay_now)
                 elif push.type != COMMAND and not push.dismissed:
                     await self._take_note(push, circle)
             except HwipError as error:
@@ -267,13 +288,30 @@ class Inbox:
         if opened and (push.files or opened.message.files):
             folder = re.sub(r"[^A-Za-z0-9_-]", "_", push.push_id)[:128] or "push"
             saved = await save_files(
-                self._courier, self._files, circle, opened, push.files or (), folder
+                self._courier,
+                self._files,
+                circle,
+                opened,
+                push.files or (),
+                folder,
+                _DOWNLOAD_PAUSES,
             )
+            if saved.may_come_later:
+                await self._put_off(arrival)
+                return
             arrival = evolve(
                 arrival, event="file", files=saved.paths, missing_files=saved.missing or None
             )
         self._show(arrival)
         await self._remember(push, opened)
+
+    async def _put_off(self, arrival: Arrival) -> None:
+        self._refetch_at = self._clock.now() + _REFETCH_SECONDS
+        before, _ = await self._state.update(lambda state: state.with_unfetched(arrival.id))
+        if arrival.id not in before.unfetched:
+            title = one_line(arrival.title or "", 200)
+            message = f'The files of "{title}" cannot be downloaded yet. It is shown when they can.'
+            self._show(Update(event="notice", id=arrival.id, message=message))
 
     async def _open(self, push: Push, circle: Circle) -> Opened | None:
         """None for what was sealed for other devices only, such as before this one paired."""

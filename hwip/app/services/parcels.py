@@ -7,7 +7,7 @@ from attrs import field, frozen
 
 from hwip.app.services.courier import Courier
 from hwip.app.services.tasks import persist
-from hwip.domain.errors import Code, HwipError
+from hwip.domain.errors import Code, HwipError, is_transient
 from hwip.domain.gates.sending import Audience, file_layout
 from hwip.domain.sealing.envelope import Unreadable, unwrap, wrap
 from hwip.domain.sealing.files import PIECE_BYTES, FileOpener, FileSealer, padme, sealed_size
@@ -25,7 +25,7 @@ from hwip.domain.wire.files import (
 from hwip.ports.files import Files, Source
 
 MAX_ANSWER_FILE_BYTES = 256 * 1024**2
-_DOWNLOAD_PAUSES = (1, 2, 4)
+_DOWNLOAD_PAUSES = (1, 2, *[4] * 7)
 
 
 @frozen
@@ -42,6 +42,8 @@ class Saved:
     paths: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()
     """`<name>: <why>`."""
+    may_come_later: bool = False
+    """Something is missing only because the relay could not give it now."""
 
 
 async def upload(
@@ -89,6 +91,7 @@ async def save_files(
     opened: Opened,
     references: Sequence[FileRef],
     folder: str,
+    pauses: Sequence[float] = _DOWNLOAD_PAUSES,
 ) -> Saved:
     """Download and open the files that a message names. One that fails does not spoil the rest."""
     message = opened.message
@@ -118,14 +121,16 @@ async def save_files(
         async with courier.api.download(ticket.download_url, limit) as sealed:
             return await files.save(folder, name, _opened(opener, sealed))
 
-    paths, missing = [], []
+    paths, missing, outage = [], [], False
     for index, meta in enumerate(metas):
         name = safe_file_name(meta.name, index)
         try:
-            paths.append(await persist(partial(fetch, meta, name), courier.clock, _DOWNLOAD_PAUSES))
+            waits = () if outage else pauses
+            paths.append(await persist(partial(fetch, meta, name), courier.clock, waits))
         except HwipError as error:
             missing.append(f"{name}: {error.message}")
-    return Saved(tuple(paths), tuple(missing))
+            outage |= is_transient(error)
+    return Saved(tuple(paths), tuple(missing), outage)
 
 
 async def _opened(opener: FileOpener, sealed: AsyncIterator[bytes]) -> AsyncIterator[bytes]:

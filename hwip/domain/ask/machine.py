@@ -19,6 +19,9 @@ _QUICK_READS = 60
 _FRESH_READ_SECONDS = 15
 _WAKE_GRACE_SECONDS = 30
 """A read this late means that the computer slept. Its network gets as long again to return."""
+_RESTART_SECONDS = 30
+"""How long our own relay is waited for when giving up could lose an answer that it has taken."""
+_RESTART_PAUSE = 2.0
 
 UNALERTED = "No device could be alerted, so nobody may have seen it. `hwip doctor` shows why."
 _RESENT = "It was sent more than once, so it is in the app, but nobody may have been alerted."
@@ -30,6 +33,7 @@ class Sending:
     """With its idempotency key, so that a retry cannot become a second question."""
     at: float
     give_up_at: float
+    started_at: float
     pauses: tuple[float, ...] = _RESEND_PAUSES
     in_progress_pauses: tuple[float, ...] = _IN_PROGRESS_PAUSES
     doubt: bool = False
@@ -89,6 +93,8 @@ class Accepted:
 class Read:
     event: Event
     socket_live: bool = False
+    took: float = 0
+    """A reply says how things stood when it was asked for, this many seconds ago."""
 
 
 @frozen
@@ -102,7 +108,7 @@ class Faulted:
 
     error: HwipError
     keep_trying: bool = False
-    """An answer in hand is worth retrying for until the deadline, not just three times."""
+    """The relay is ours: it keeps questions and answers through a restart, so it is waited for."""
 
 
 @frozen
@@ -124,7 +130,7 @@ Happening = Accepted | Read | Believed | Faulted | Woken | Overslept | Aborted
 
 
 def start(request: Trigger, now: float) -> Sending:
-    return Sending(request=request, at=now, give_up_at=now + request.timeout)
+    return Sending(request=request, at=now, started_at=now, give_up_at=now + request.timeout)
 
 
 def step(state: State, happening: Happening, now: float) -> State:
@@ -132,18 +138,18 @@ def step(state: State, happening: Happening, now: float) -> State:
     match state, happening:
         case Sending(), Accepted(reply):
             return _accepted(state, reply, now)
-        case Sending(), Faulted(error):
-            return _send_failed(state, error, now)
+        case Sending(), Faulted(error, keep_trying):
+            return _send_failed(state, error, keep_trying, now)
         case Sending(), Overslept():
             error = Lost(Code.NETWORK_ERROR, "its time ran out", may_have_arrived=False)
-            return _send_failed(state, error, now)
+            return _send_failed(state, error, False, now)
         case Sending(), Aborted():
             fate = "it may still have been sent" if state.doubt else "nothing was sent"
             return Failed(HwipError(Code.ABORTED, f"the ask was cancelled; {fate}"))
-        case Waiting(), Read(event, socket_live):
-            return _read(state, event, socket_live, now)
-        case Waiting(), Faulted(error):
-            return _read_failed(state, error, now)
+        case Waiting(), Read() as read:
+            return _read(state, read, now)
+        case Waiting(), Faulted(error, keep_trying):
+            return _read_failed(state, error, keep_trying, now)
         case Waiting(), Woken():
             return evolve(state, at=now, woken=True)
         case Checking(), Believed(opened):
@@ -170,7 +176,7 @@ def _accepted(state: Sending, reply: Triggered, now: float) -> State:
     )
 
 
-def _send_failed(state: Sending, error: HwipError, now: float) -> State:
+def _send_failed(state: Sending, error: HwipError, keep_trying: bool, now: float) -> State:
     in_progress = error.code == Code.IDEMPOTENCY_IN_PROGRESS
     if not in_progress and not is_transient(error):
         more = " (an earlier try may have arrived)" if state.doubt else ""
@@ -182,6 +188,10 @@ def _send_failed(state: Sending, error: HwipError, now: float) -> State:
         if in_progress:
             return evolve(state, at=at, in_progress_pauses=pauses[1:], doubt=doubt)
         return evolve(state, at=at, pauses=pauses[1:], doubt=doubt)
+    # It may be on the phone already, where an answer would go to nobody.
+    last_try = state.started_at + _RESTART_SECONDS
+    if doubt and keep_trying and (at := now + _RESTART_PAUSE) < last_try:
+        return evolve(state, at=at, give_up_at=max(state.give_up_at, last_try), doubt=True)
     if doubt:
         message = f"the question may have been sent. The last failure: {error.message}"
         return Failed(HwipError(Code.SEND_UNCONFIRMED, message))
@@ -196,7 +206,8 @@ def _may_have_arrived(error: HwipError) -> bool:
     return not (isinstance(error, Refused) and error.status in (408, 429))
 
 
-def _read(state: Waiting, event: Event, socket_live: bool, now: float) -> State:
+def _read(state: Waiting, read: Read, now: float) -> State:
+    event = read.event
     notice = UNALERTED if event.alert == "failed" else state.notice
     if event.status == "responded":
         return Checking(
@@ -208,10 +219,12 @@ def _read(state: Waiting, event: Event, socket_live: bool, now: float) -> State:
         )
     if event.status == "cancelled":
         return _failed(state, Code.CANCELLED, "the question was closed without an answer")
-    if event.status == "timed_out" or now >= state.deadline:
+    if event.status == "timed_out" or now - read.took >= state.deadline:
         return Unanswered(notice)
     # The hosted store can lag behind its own wake-up.
-    pause = 0.5 if state.woken else 10 if socket_live else 1 if state.reads < _QUICK_READS else 3
+    pause = (
+        0.5 if state.woken else 10 if read.socket_live else 1 if state.reads < _QUICK_READS else 3
+    )
     return evolve(
         state,
         at=min(now + pause, state.deadline),
@@ -223,7 +236,7 @@ def _read(state: Waiting, event: Event, socket_live: bool, now: float) -> State:
     )
 
 
-def _read_failed(state: Waiting, error: HwipError, now: float) -> State:
+def _read_failed(state: Waiting, error: HwipError, keep_trying: bool, now: float) -> State:
     not_there_yet = isinstance(error, Refused) and error.status == 404 and state.reads == 0
     if not is_transient(error) and not not_there_yet:
         return _failed(state, error.code, error.message, error.suggestion)
@@ -233,7 +246,11 @@ def _read_failed(state: Waiting, error: HwipError, now: float) -> State:
     if now < give_up_at:
         at = min(now + min(2 ** min(state.failures, 4), 15), give_up_at)
         return evolve(state, at=at, give_up_at=give_up_at, failures=state.failures + 1)
-    if state.last_read_at is not None and now - state.last_read_at <= _FRESH_READ_SECONDS:
+    if keep_trying:
+        # An answer may have been taken since the last good read, however fresh that is.
+        if now < state.deadline + _RESTART_SECONDS:
+            return evolve(state, at=now + _RESTART_PAUSE, give_up_at=give_up_at)
+    elif state.last_read_at is not None and now - state.last_read_at <= _FRESH_READ_SECONDS:
         return Unanswered(state.notice)
     message = f"the answer could not be read before the deadline: {error.message}"
     return _failed(state, Code.POLL_FAILED, message)
@@ -242,8 +259,9 @@ def _read_failed(state: Waiting, error: HwipError, now: float) -> State:
 def _check_failed(state: Checking, error: HwipError, keep_trying: bool, now: float) -> State:
     if is_transient(error) and state.pauses:
         return evolve(state, at=now + state.pauses[0], pauses=state.pauses[1:])
-    if is_transient(error) and keep_trying and now < state.deadline:
-        return evolve(state, at=now + 2)
+    give_up_at = max(state.deadline, state.read_at + _RESTART_SECONDS)
+    if is_transient(error) and keep_trying and now < give_up_at:
+        return evolve(state, at=now + _RESTART_PAUSE)
     message = f"an answer came, but it was not believed: {error.message}"
     return _failed(state, Code.SEALED_ASK_FAILED, message)
 

@@ -1,6 +1,7 @@
 import itertools
 
 import pytest
+from attrs import evolve
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -177,6 +178,40 @@ def test_failed_reads_back_off_and_end_as_a_failure_rather_than_a_timeout():
 @pytest.mark.parametrize(("last_good", "ending"), [(285, "Unanswered"), (284, "POLL_FAILED")])
 def test_a_good_read_in_the_last_15_seconds_makes_it_a_timeout(last_good, ending):
     assert name(run(*[RESET] * 9, state=m.step(run(ACCEPTED)[0], PENDING, last_good))[0]) == ending
+
+
+RESTARTING = m.Faulted(RESET.error, keep_trying=True)
+
+
+@pytest.mark.parametrize("timeout", [3, 300])
+def test_a_question_that_may_be_on_the_phone_is_repeated_for_30_seconds_on_our_relay(timeout):
+    sending = m.start(evolve(REQUEST, timeout=timeout), 0)
+    state, moments = run(*[RESTARTING] * 99, state=sending)
+    assert (name(state), moments[-1]) == ("SEND_UNCONFIRMED", 29)
+    late = run(*[RESTARTING] * 9, state=sending)[0]
+    assert (late.request, late.at < late.give_up_at) == (sending.request, True)
+
+
+def test_a_question_that_surely_did_not_arrive_gets_four_tries_on_our_relay_too():
+    state, moments = run(*[m.Faulted(NO_CONNECTION.error, keep_trying=True)] * 9)
+    assert (name(state), moments) == ("NETWORK_ERROR", [0, 1, 3, 7])
+
+
+def test_only_our_relay_itself_can_say_that_nobody_answered():
+    waiting = m.step(run(ACCEPTED)[0], PENDING, 299)
+    state, moments = run(*[RESTARTING] * 99, state=waiting)
+    assert (name(state), moments[-1]) == ("POLL_FAILED", 330)
+    assert name(run(*[RESTARTING] * 9, RESPONDED, state=waiting)[0]) == "Checking"
+
+
+def test_an_answer_read_at_the_deadline_waits_for_a_restart_too():
+    checking = m.step(run(ACCEPTED)[0], RESPONDED, 300)
+    assert run(*[RESTARTING] * 99, state=checking)[1][-1] == 330
+
+
+def test_a_slow_reply_from_before_the_deadline_does_not_show_that_nobody_answered():
+    state = m.step(run(ACCEPTED)[0], m.Read(Event(status="pending"), took=5), 302)
+    assert (name(state), run(PENDING, state=state)[0]) == ("Waiting", m.Unanswered())
 
 
 def test_not_found_is_transient_only_before_the_first_good_read():

@@ -170,7 +170,9 @@ class Ask:
             return machine.Accepted(await self._api.call(TRIGGER, state.request))
         if isinstance(state, machine.Waiting):
             reference = EventRef(hook_id=composed.trigger.hook_id, event_id=state.event_id)
-            return machine.Read(await self._api.call(READ_EVENT, reference), self._means.waker.live)
+            began = self._clock.now()
+            event = await self._api.call(READ_EVENT, reference)
+            return machine.Read(event, self._means.waker.live, took=self._clock.now() - began)
         circle = await self._means.courier.survey()
         opened = check_answer(state.response, composed.asked, circle, state.deadline, state.read_at)
         await self._means.courier.heed(opened)

@@ -26,6 +26,8 @@ log = logging.getLogger("hwip")
 
 _GATHER_SECONDS = 8
 _ATTACH_SECONDS = 15
+_PREPARE_PAUSES = (0.5, 1, 2)
+_PASSING = (Code.NETWORK_ERROR, Code.BAD_RESPONSE, Code.UNAVAILABLE, Code.UNKNOWN_ERROR)
 
 
 @frozen
@@ -38,7 +40,7 @@ class Composed:
 async def compose(question: Question, courier: Courier, sender: Sender, cli: Cli) -> Composed:
     if not sender.hook_id:
         raise HwipError(Code.HOOK_NOT_CONFIGURED, "no hook id is set, so no question can be sent")
-    circle = await courier.prepare(Code.SEALED_ASK_FAILED, must_be_listed=True)
+    circle = await _prepare(courier)
     audience = choose_audience(circle, Code.SEALED_ASK_FAILED)
     reference, meta, summary = await _attach_context(question, courier, circle, audience, cli)
     ask_id, title = b64url(courier.random(16)), sender.titled(question.title)
@@ -64,6 +66,18 @@ async def compose(question: Question, courier: Courier, sender: Sender, cli: Cli
         question=question, id=ask_id, digest=sealed.digest, recipients=audience.recipients
     )
     return Composed(trigger, asked, circle)
+
+
+async def _prepare(courier: Courier) -> Circle:
+    """A relay that is restarting gets a moment. One that is not running is still reported soon."""
+    for pause in _PREPARE_PAUSES:
+        try:
+            return await courier.prepare(Code.SEALED_ASK_FAILED, must_be_listed=True)
+        except HwipError as error:
+            if error.details.get("cause") not in _PASSING:
+                raise
+        await courier.clock.sleep(pause)
+    return await courier.prepare(Code.SEALED_ASK_FAILED, must_be_listed=True)
 
 
 async def _attach_context(
