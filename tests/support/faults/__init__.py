@@ -1,0 +1,1 @@
+"""Real clients and real relay processes, with seeded faults between and beneath them."""
