@@ -1,6 +1,7 @@
 """Answering in a real browser."""
 
 import re
+import time
 from pathlib import Path
 
 import pytest
@@ -8,11 +9,12 @@ from anyio.from_thread import start_blocking_portal
 from playwright.sync_api import expect
 
 from hwip.domain.ask.answer import Chosen, TimedOut, Typed
-from hwip.domain.ask.question import Action
+from hwip.domain.ask.question import Action, Question
 from hwip.domain.errors import HwipError
 from tests.support.browser import PATIENCE, button, card, until
 from tests.support.home import Running
 from tests.support.mcp import json_of, stdio_client
+from tests.support.tmux import eventually
 
 
 def test_a_link_pairs_and_a_tap_returns_into_the_same_tool_call(new_phone, home):
@@ -200,3 +202,53 @@ def test_nothing_is_redrawn_under_a_finger(computer, page):
     expect(card(page, "Old news")).to_have_count(0)
     expect(button(page, "Yes")).to_be_enabled()
     assert not answer.done()
+
+
+def test_a_socket_that_died_in_a_sleep_is_replaced_and_nothing_is_missed(computer, new_phone):
+    page, sockets = new_phone(service_workers="block"), []
+    page.clock.install()
+    page.route_web_socket("**/v1/ws*", lambda socket: sockets.append(socket))
+    computer.pair(page)
+    expect(page.get_by_text("Nothing needs you")).to_be_visible()
+    computer.client.notify("While you slept")
+    page.clock.fast_forward("01:00")
+    expect(card(page, "While you slept")).to_be_visible()
+    page.clock.run_for("00:12")
+    eventually(lambda: page.evaluate("1") and len(sockets) > 1)
+
+
+def test_a_phone_whose_clock_is_wrong_counts_down_truly_and_says_so(computer, new_phone):
+    page = new_phone(service_workers="block")
+    page.clock.install(time=time.time() + 8 * 60)
+    computer.pair(page)
+    answer = computer.ask("In time?", actions=["Yes"], timeout=120)
+    expect(page.get_by_role("timer")).to_have_text(re.compile(r"1:\d\d|2:0\d"))
+    expect(page.get_by_text("clock is 8 minutes off")).to_be_visible()
+    button(page, "Yes").tap()
+    assert answer.result(PATIENCE) == Chosen("Yes")
+
+
+def test_an_answer_that_a_proxy_refuses_comes_back_with_the_reason(computer, page):
+    page.route("**/v1/blobs/**", lambda route: route.fulfill(status=413, body="<h1>Too large</h1>"))
+    answer = computer.ask("Photo?")
+    page.get_by_label("Your answer").fill("See the photo")
+    page.locator("input[type=file]").set_input_files(
+        {"name": "a.png", "mimeType": "image/png", "buffer": b"1"}
+    )
+    button(page, "Send").tap()
+    expect(card(page, "Photo?")).to_contain_text("Not sent. A proxy's body limit refused it.")
+    button(page, "Remove a.png").tap()
+    button(page, "Send").tap()
+    assert answer.result(PATIENCE) == Typed("See the photo")
+
+
+def test_send_and_exit_leaves_remote_mode(computer, page):
+    async def ask():
+        return await computer.async_client.start_ask(
+            Question(title="Next?", accepts_exit=True, context=False)
+        ).wait()
+
+    answer = computer.start(ask)
+    page.get_by_label("Your answer").fill("That is all")
+    button(page, "Send and leave remote mode").tap()
+    assert (answer.result(PATIENCE).text, answer.result().state) == ("That is all", "NORMAL")

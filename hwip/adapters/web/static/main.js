@@ -35,12 +35,9 @@ async function start() {
 
   const [account, begun] = await Promise.all([pairing.loadAccount(), pairing.loadPairing()]);
   if (link && account) return offerToPairAgain(link, account);
-  if (link && IS_IOS && !IS_INSTALLED) {
-    return present(() => welcome.installFirstView(link, () => pairWith(link)));
-  }
-  if (link) return pairWith(link);
+  if (link) return follow(link);
   if (begun) return pair(async () => begun);
-  return account ? run(account) : present(() => welcome.unpairedView({}, pairWith));
+  return account ? run(account) : present(() => welcome.unpairedView({}, follow));
 }
 
 /**
@@ -66,6 +63,12 @@ async function offerToPairAgain(link, account) {
 }
 
 /** @param {string} link */
+function follow(link) {
+  const inSafari = IS_IOS && !IS_INSTALLED && !running && link.includes("#pair=");
+  return inSafari ? present(() => welcome.installFirstView(link, () => pairWith(link))) : pairWith(link);
+}
+
+/** @param {string} link */
 const pairWith = (link) => pair(() => pairing.beginPairing(parseInvite(link), thisDevice()));
 
 /** @param {() => Promise<Pairing>} begin */
@@ -77,7 +80,7 @@ async function pair(begin) {
     return running ? location.reload() : await run(account);
   } catch (error) {
     const earlier = !running && (await pairing.loadAccount());
-    if (!earlier) return present(() => welcome.unpairedView({ failure: explain(error) }, pairWith));
+    if (!earlier) return present(() => welcome.unpairedView({ failure: explain(error) }, follow));
     tell(explain(error), true);
     await run(earlier);
   }
@@ -91,7 +94,7 @@ async function run(account) {
   const phone = await Phone.open(account, redraw);
   installation.serve(phone);
   present(() => {
-    if (phone.removed) return welcome.unpairedView({ removed: true }, pairWith);
+    if (phone.removed) return welcome.unpairedView({ removed: true }, follow);
     reflect(phone);
     return frameView(phone, installation);
   });
@@ -107,7 +110,8 @@ async function run(account) {
   };
   addEventListener("hashchange", arrive);
   document.addEventListener("visibilitychange", redraw);
-  setInterval(() => document.hidden || redraw(), 1000);
+  setInterval(() => !document.hidden && document.querySelector(".timer") && redraw(), 1000);
+  setInterval(() => !document.hidden && redraw(), 10_000);
   arrive();
 }
 

@@ -127,6 +127,7 @@ export class Phone {
 
   async #flush() {
     this.holdUp = await this.outbox.flush().catch((error) => error);
+    if (this.holdUp && !this.trouble) await this.sync();
     this.changed();
   }
 }

@@ -61,6 +61,7 @@ export const en = {
   "standing.open.fallback": "If time runs out: {label}",
   "standing.sending": "Sending…",
   "standing.queued": "Saved. It goes out when the relay is back",
+  "standing.retrying": "Saved. Still trying to send it",
   "standing.sent": "Sent",
   "standing.received": "The agent has it",
   "standing.buttonOnly": "The agent has your choice, but not what you typed",
@@ -188,6 +189,8 @@ export const en = {
   "devices.revoke.title": "Revoke {name}?",
   "devices.revoke.text": "Your other devices stop sending to it and believing it. This cannot be undone.",
   "devices.removing": "Revoked here. Your other devices are told when the relay is back.",
+  "notice.clock":
+    "This device's clock is {count} minutes off the relay's, so questions may end early. Set both automatically.",
   "notice.added": "{name} joined your account. If that was not you, revoke it.",
   "notice.removed": "{name} was revoked.",
   "notice.unverified": "The relay lists {name}, which none of your devices has verified.",

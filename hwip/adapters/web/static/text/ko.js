@@ -58,6 +58,7 @@ export const ko = {
   "standing.open.fallback": "시간 초과 시: {label}",
   "standing.sending": "보내는 중…",
   "standing.queued": "저장됨. 릴레이가 돌아오면 보냅니다",
+  "standing.retrying": "저장됨. 계속 전송을 시도하고 있습니다",
   "standing.sent": "보냄",
   "standing.received": "에이전트가 받았습니다",
   "standing.buttonOnly": "선택만 전달되고 입력한 내용은 보내지 않았습니다",
@@ -184,6 +185,8 @@ export const ko = {
   "devices.revoke.text":
     "다른 기기들이 더 이상 이 기기에 보내거나 이 기기를 신뢰하지 않습니다. 되돌릴 수 없습니다.",
   "devices.removing": "이 기기에서는 해제했습니다. 릴레이가 돌아오면 다른 기기에 알립니다.",
+  "notice.clock":
+    "이 기기의 시계가 릴레이와 {count}분 달라 질문이 일찍 끝날 수 있습니다. 양쪽 모두 자동으로 맞추세요.",
   "notice.added": "{name} 기기가 계정에 추가되었습니다. 직접 한 일이 아니라면 해제하세요.",
   "notice.removed": "{name} 기기가 해제되었습니다.",
   "notice.unverified": "릴레이 목록에 있는 {name} 기기는 내 기기 중 어느 것도 확인하지 않았습니다.",

@@ -37,7 +37,7 @@ export function chatParts(phone, room, { posts, hasOlder }) {
   const loadOlder = () => attempt(() => rooms.loadOlder(room.id));
   const body = h(
     "div.thread",
-    { role: "log", "aria-label": t("rooms.chat") },
+    { role: "log", "aria-relevant": "additions", "aria-label": t("rooms.chat") },
     h("div.more", null, hasOlder && h("button.text-button", { onclick: loadOlder }, t("older"))),
     posts.length
       ? posts.map((post) => postView(phone, room, post, posts))

@@ -155,6 +155,7 @@ async function save(file) {
   const href = addressOf(blob, OPAQUE_TYPE);
   Object.assign(document.createElement("a"), { href, download: file.name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  if (file.size > MOST_INLINE_BYTES) downloads.delete(file.id);
 }
 
 /**

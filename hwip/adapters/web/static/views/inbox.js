@@ -16,6 +16,8 @@ import { onStage } from "./stage.js";
  * @import { Page } from "./frame.js"
  */
 
+const CLOCK_NOTICE_MINUTES = 5;
+
 let showDismissed = false;
 
 /**
@@ -48,6 +50,7 @@ export function inboxPage(phone, installation) {
   const body = [
     questions.map((question) => questionView(phone, question)),
     noticeViews(phone),
+    clockView(feed.relayAheadMs),
     promptViews(installation),
     empty && emptyView("inbox", t("inbox.empty"), t("inbox.empty.text")),
     shown.length > 0 && heading,
@@ -82,6 +85,13 @@ export const noticeViews = ({ directory }) =>
       iconButton("close", t("dismiss"), () => attempt(() => directory.dismissNotice(index))),
     ),
   );
+
+/** @param {number} relayAheadMs */
+function clockView(relayAheadMs) {
+  const count = Math.round(Math.abs(relayAheadMs) / 60_000);
+  const words = h("p", null, t("notice.clock", { count }));
+  return count >= CLOCK_NOTICE_MINUTES && h("div.notice.warn", { key: "clock" }, icon("clock"), words);
+}
 
 /** @param {Installation} installation */
 const promptViews = (installation) => [

@@ -57,6 +57,7 @@ export function saidIn(phone, question) {
  * @param {Standing} standing
  */
 function wording(phone, question, standing) {
+  if (standing === "queued" && !phone.trouble && phone.settled) return t("standing.retrying");
   const fallback = question.content.terms?.fallback;
   if (fallback && (standing === "open" || standing === "expired")) {
     return t(`standing.${standing}.fallback`, { label: labelOf(question, fallback) });
