@@ -126,7 +126,9 @@ class Courier:
 
     async def open(self, circle: Circle, envelope: Envelope, kind: Kind) -> Opened:
         """Unseal a message that may be believed, or raise `Unreadable`."""
-        opened = circle.open(envelope, kind)
+        # A relay can keep `circle` old by failing the device list. It cannot hide what is stored.
+        roster = apply_revocations(circle.roster, (await self.roster.load()).revoked)
+        opened = evolve(circle, roster=roster).open(envelope, kind)
         await self.heed(opened)
         return opened
 

@@ -155,9 +155,9 @@ class Inbox:
 
     def _expire(self) -> None:
         for id, card in list(self._cards.items()):
-            if card.closes_at <= self._clock.now() and self._circle:
+            if self._circle and (ending := card.ending(id, self._circle, self._clock.now())):
                 self._settle(id)
-                self._show(closing(id, evolve(card.status, status="timed_out"), self._circle))
+                self._show(ending)
 
     def _note_reachable(self, reachable: bool) -> None:
         if reachable != self._reachable:

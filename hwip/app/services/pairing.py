@@ -153,6 +153,13 @@ async def confirm(courier: Courier, circle: Circle, device: Device) -> None:
     if circle.roster.has_revoked_key(identity.public_key):
         hint = "Pair it again, or reinstall its app so that it has a new key."
         raise HwipError(Code.FORBIDDEN, "that key was revoked, and cannot be trusted again", hint)
+    owner = circle.roster.holding(identity.public_key)
+    if owner and owner.signing_key and owner != identity:
+        # A fingerprint covers no signing key, so this would let its messages go unsigned.
+        message = f"that key is already verified as {rosters.describe(owner)}"
+        raise HwipError(
+            Code.FORBIDDEN, message, "Pair it again; if this recurs, distrust the relay."
+        )
 
     def pinned(pins: Pins) -> Pins:
         now = courier.clock.now()

@@ -9,7 +9,7 @@ from hwip.domain.sealing.keys import DeviceKeys, holder, is_valid
 from hwip.domain.sealing.message import Auth, Kind, Message, read_message
 from hwip.domain.trust import signatures
 from hwip.domain.trust.pins import display_name
-from hwip.domain.trust.roster import Roster
+from hwip.domain.trust.roster import Roster, describe
 from hwip.domain.wire import codec
 from hwip.domain.wire.devices import DEVICE_ID, Capability, Device, Feature
 from hwip.domain.wire.files import Envelope
@@ -101,7 +101,7 @@ class Circle:
         question: str | None = None,
     ) -> Sealed:
         """Sign, if this device has paired, and seal. `question` is the digest that an answer echoes."""
-        if self.roster.me is None:
+        if not (self.roster.me or (self.strict and self.device_id in recipients)):
             plaintext = codec.encode(message)
         else:
             auth = Auth(
@@ -143,7 +143,7 @@ class Circle:
             # The secret is the same in both directions; only a command is ever sealed to oneself.
             if kind != "cmd":
                 raise Unreadable("it carries this device's own key")
-            return self.roster.me
+            return self.roster.me or self._unpaired_self()
         if self.roster.has_revoked_key(public):
             raise Unreadable("its sender has been revoked")
         sender = self.roster.holding(public)
@@ -151,10 +151,27 @@ class Circle:
             raise Unreadable("its sender is not a verified device")
         return sender
 
+    def _unpaired_self(self) -> Identity | None:
+        """Its command to itself is also sealed for phones, which could reuse that slot unless it signs."""
+        if not self.strict:
+            return None
+        return Identity(
+            device_id=self.device_id,
+            role="computer",
+            public_key=self.keys.sealing.public,
+            signing_key=self.keys.signing.public,
+            name="this computer",
+        )
+
     def _warning(self, device: Device) -> str:
         name = f"{display_name(device.nickname) or 'A device'} ({device.device_id})"
         if self.roster.has_revoked_key(device.public_key or ""):
             return f"{name} was revoked, but the relay still lists it. It gets nothing."
+        if (owner := self.roster.holding(device.public_key or "")) and owner.signing_key:
+            return (
+                f"The relay lists the key of {describe(owner)} as {name}. It gets nothing."
+                " Pair it again; if this recurs, distrust the relay."
+            )
         if self.roster.member(device.device_id):
             return (
                 f"The relay lists another key for {name} than the one you verified. It gets nothing."

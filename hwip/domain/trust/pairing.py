@@ -17,7 +17,7 @@ from hwip.domain.trust.roster import identity_fields, is_sound
 from hwip.domain.wire.pairing import Claim, Identity, Offer, Role
 
 _PAIR = re.compile(r"([A-Za-z0-9_-]{22})\.([0-9a-f]{32})")
-_ADDRESS = re.compile(r"https?://[^\s/?#@]+(/[^\s?#]*)?")
+_ADDRESS = re.compile(r"https?://[^ /?#@]+(/[^ ?#]*)?")
 _JOIN_WITH = {"phone": "`hwip pair`", "computer": "`hwip pair --computer`"}
 
 
@@ -40,6 +40,11 @@ class Invitation:
         return sha256(self.ticket.encode()).hex()
 
     def link(self, relay_url: str, app_url: str | None = None) -> str:
+        """`relay_url` may be the relay's own word, and so must not bring a fragment with it."""
+        if not _is_address(relay_url):
+            hint = "Its operator must set a public URL like https://relay.example.net."
+            message = "the relay's address is not a plain web address, so no link was made"
+            raise HwipError(Code.PAIRING_FAILED, message, hint)
         pair = f"#pair={b64url(self.secret)}.{self.inviter_fingerprint}"
         if app_url is None:
             return f"{relay_url.rstrip('/')}/{pair}"
@@ -94,7 +99,7 @@ def read_link(link: str) -> tuple[Invitation, str]:
     values = {name: found[0] for name, found in parse_qs(fragment).items()}
     pair = _PAIR.fullmatch(values.get("pair", ""))
     relay_url = values.get("relay", address)
-    if not pair or not _ADDRESS.fullmatch(relay_url):
+    if not pair or not _is_address(relay_url):
         raise HwipError(
             Code.INVITE_INVALID,
             "that is not a whole invite link",
@@ -102,6 +107,10 @@ def read_link(link: str) -> tuple[Invitation, str]:
         )
     secret = urlsafe_b64decode(pair[1] + "==")
     return Invitation(secret=secret, inviter_fingerprint=pair[2]), relay_url.rstrip("/")
+
+
+def _is_address(url: str) -> bool:
+    return url.isprintable() and bool(_ADDRESS.fullmatch(url))
 
 
 def _can_pair(identity: Identity, role: Role) -> bool:

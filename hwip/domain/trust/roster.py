@@ -1,6 +1,6 @@
 """The verified devices of an account, as one device knows them. See `docs/security.md`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from attrs import evolve, frozen
 
@@ -13,6 +13,7 @@ from hwip.domain.wire.devices import DEVICE_ID, SignedStatement
 from hwip.domain.wire.pairing import Identity
 
 _LABEL = "hwip/statement/v1"
+_REVOKED_HERE = "This device was revoked. Pair it again to use it."
 
 
 @frozen
@@ -29,7 +30,7 @@ class Roster:
     members: tuple[Member, ...] = ()
     revoked: tuple[Revocation, ...] = ()
     former: tuple[Identity, ...] = ()
-    """Members that were revoked, whose keys are refused even in `auto` mode."""
+    """Identities that were revoked or dropped, whose keys are refused even in `auto` mode."""
     awaiting: bool = False
     """It has claimed an invite, and no statement has listed it yet."""
     news: tuple[str, ...] = ()
@@ -49,8 +50,9 @@ class Roster:
     def has_revoked_key(self, public: str) -> bool:
         return not self.holding(public) and _holding(self.former, public) is not None
 
-    def revocation_of(self, marked: str | None) -> Revocation | None:
-        return next((known for known in self.revoked if known.mark == marked), None)
+    def is_revoked(self, identity: Identity) -> bool:
+        marked = mark(identity)
+        return any(revocation.mark == marked for revocation in self.revoked)
 
 
 @frozen(kw_only=True)
@@ -104,23 +106,29 @@ def revoke(roster: Roster, identity: Identity) -> Roster:
 
 
 def apply_revocations(roster: Roster, revocations: Iterable[Revocation]) -> Roster:
+    """Each applies once, even beside another of its mark: a thief may have got in first."""
     for revocation in revocations:
-        if roster.revocation_of(revocation.mark):
+        if revocation in roster.revoked:
             continue
-        gone = [m.identity for m in roster.members if mark(m.identity) == revocation.mark]
-        news = [f"{describe(identity)} was revoked." for identity in gone]
-        if roster.me and mark(roster.me) == revocation.mark:
-            news = ["This device was revoked. Pair it again to use it."]
-        roster = evolve(
+        news = {}
+        for member in roster.members:
+            if mark(member.identity) == revocation.mark:
+                news[member] = f"{describe(member.identity)} was revoked."
+            elif member.by and not _spares(revocation, member.identity):
+                news[member] = (
+                    f"{describe(member.identity)} was dropped, as a revoked computer may have"
+                    " added it. If it is yours, pair it again."
+                )
+        after = evolve(
             roster,
-            members=tuple(m for m in roster.members if m.identity not in gone),
+            members=tuple(member for member in roster.members if member not in news),
             revoked=(*roster.revoked, revocation),
-            former=(*roster.former, *gone),
-            news=(*roster.news, *news),
+            former=(*roster.former, *(member.identity for member in news)),
+            news=(*roster.news, *news.values()),
         )
-        introduced = [mark(m.identity) for m in roster.members if m.by == revocation.mark]
-        orphans = [marked for marked in introduced if marked not in (revocation.keep or ())]
-        roster = apply_revocations(roster, [Revocation(o, revocation.keep) for o in orphans])
+        if roster.me and after.is_revoked(roster.me) and not roster.is_revoked(roster.me):
+            after = evolve(after, news=(*after.news, _REVOKED_HERE))
+        roster = after
     return roster
 
 
@@ -144,12 +152,21 @@ def absorb(roster: Roster, statements: Iterable[SignedStatement]) -> Roster:
     unread = [(signed, said) for signed in statements if (said := _parsed(signed))]
     while batch := [(author, said) for s, said in unread if (author := _author(roster, s, said))]:
         unread = [entry for entry in unread if all(entry[1] is not said for _, said in batch)]
+        earlier = roster.revoked
         for _, said in batch:
             roster = apply_revocations(roster, said.revoked)
+        standing = roster.identities
         for author, said in batch:
+            # An author that has just been removed gains nothing by quoting what removed it.
+            heard = [r for r in said.revoked if author in standing or r in earlier]
+            unheard = [r for r in roster.revoked if r not in heard]
             if author.role == "computer":
-                roster = _introduce(roster, author, said.devices)
+                roster = _introduce(roster, author, said.devices, unheard)
     return roster
+
+
+def _spares(revocation: Revocation, identity: Identity) -> bool:
+    return revocation.keep is None or mark(identity) in revocation.keep
 
 
 def _parsed(signed: SignedStatement) -> Statement | None:
@@ -171,16 +188,19 @@ def _author(roster: Roster, signed: SignedStatement, said: Statement) -> Identit
     return author if holds else None
 
 
-def _introduce(roster: Roster, author: Identity, devices: Iterable[Identity]) -> Roster:
-    dismissed = roster.revocation_of(mark(author))
-    for identity in devices:
+def _introduce(
+    roster: Roster, author: Identity, devices: Iterable[Identity], unheard: Sequence[Revocation]
+) -> Roster:
+    """An author that has not heard of a computer's revocation may be repeating that computer."""
+    for identity in filter(is_sound, devices):
         known = roster.identities
+        if roster.is_revoked(identity):
+            roster = evolve(roster, former=tuple(dict.fromkeys((*roster.former, identity))))
+            continue
         if (
             any(other.device_id == identity.device_id for other in known)
-            or not is_sound(identity)
             or _holding(known, identity.public_key)
-            or roster.revocation_of(mark(identity))
-            or (dismissed and mark(identity) not in (dismissed.keep or ()))
+            or not all(_spares(revocation, identity) for revocation in unheard)
         ):
             continue
         news = (

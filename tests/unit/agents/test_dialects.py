@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from hwip.domain.agents.dialects import DIALECTS, events
 from hwip.domain.agents.turns import Called, Prompt, Said, last_turns
+from tests.support.damage import DAMAGE
 
 OUTPUT = "tool output that must never be shown"
 
@@ -221,3 +222,13 @@ def test_the_total_is_bounded_and_the_newest_text_always_stays(kinds):
 def test_one_long_turn_keeps_its_prompt_and_loses_its_early_steps():
     (turn,) = excerpt(Prompt("go"), *(Said(str(n) * 4999) for n in range(10))).turns
     assert (turn.prompt, [step.text[0] for step in turn.steps]) == ("go", list("23456789"))
+
+
+@given(st.sampled_from(sorted(CONVERSATIONS)), st.lists(DAMAGE, max_size=4), st.binary(max_size=8))
+def test_any_damaged_transcript_reads_as_turns_that_can_be_sent(kind, damages, torn):
+    records = list(CONVERSATIONS[kind])
+    for damage in damages:
+        records = damage(records) if records else records
+    lines = b"\n".join(json.dumps(record).encode() for record in records) + torn
+    turns = [turn.as_json() for turn in last_turns(events(kind, lines), 20).turns]
+    assert OUTPUT.encode() not in json.dumps(turns, ensure_ascii=False).encode()

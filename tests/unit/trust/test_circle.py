@@ -132,8 +132,11 @@ def test_only_a_command_may_come_from_this_devices_own_key():
     assert circle.open(LAPTOP.seal(COMMAND, LAPTOP).envelope, "cmd").sender == LAPTOP.identity
     with pytest.raises(Unreadable, match="own key"):
         circle.open(LAPTOP.seal(NOTE, LAPTOP).envelope, "note")
+    unpaired = LAPTOP.circle(strict=False)
+    unsigned = unpaired.seal(COMMAND, {LAPTOP.id: LAPTOP.public}, NOW, os.urandom).envelope
+    assert unpaired.open(unsigned, "cmd").message == COMMAND
     with pytest.raises(Unreadable, match="not signed"):
-        circle.open(LAPTOP.seal(COMMAND, LAPTOP, signed=False).envelope, "cmd")
+        circle.open(unsigned, "cmd")
 
 
 def test_a_message_carries_its_senders_revocations():

@@ -113,6 +113,28 @@ def test_a_computer_revoked_by_a_phone_still_introduces_those_that_were_kept():
     assert ids(absorb(DESKTOP.knowing(LAPTOP, PHONE), [last_words, revoked])) == ["phone", "tablet"]
 
 
+def test_a_revoked_computer_gains_nothing_by_quoting_its_own_revocation():
+    revoked = revoke(TABLET.knowing(PHONE, DESKTOP), DESKTOP.identity).revoked
+    quoting = DESKTOP.says(evolve(DESKTOP.knowing(PHONE, STRANGER), revoked=revoked))
+    assert ids(absorb(PHONE.knowing(TABLET, DESKTOP), [quoting])) == ["tablet"]
+
+
+def test_a_device_paired_while_another_revoked_a_computer_returns_once_its_inviter_has_heard():
+    inviter = LAPTOP.knowing(PHONE, DESKTOP, TABLET)
+    unaware = LAPTOP.says(inviter)
+    revoked = revoke(PHONE.knowing(LAPTOP, DESKTOP), DESKTOP.identity)
+    assert ids(absorb(revoked, [unaware])) == ["laptop"]
+    aware = LAPTOP.says(absorb(inviter, [PHONE.says(revoked)]))
+    assert ids(absorb(revoked, [unaware, aware])) == ["laptop", "tablet"]
+
+
+def test_a_key_is_known_as_revoked_even_if_its_revocation_came_first():
+    roster = apply_revocations(PHONE.knowing(LAPTOP), [Revocation(mark(TABLET.identity))])
+    assert absorb(roster, [LAPTOP.says(LAPTOP.knowing(PHONE, TABLET))]).has_revoked_key(
+        TABLET.public
+    )
+
+
 def test_a_newcomer_believes_nothing_from_before_it_was_listed():
     roster = evolve(PHONE.knowing(LAPTOP), awaiting=True)
     assert absorb(roster, [LAPTOP.says(LAPTOP.knowing(STRANGER))]) == roster

@@ -1,0 +1,32 @@
+import pytest
+
+from tests.support.hostile import Accomplice
+from tests.support.listening import open_desk
+
+
+@pytest.fixture
+async def desk():
+    async with open_desk(listening=False) as opened:
+        yield opened
+
+
+@pytest.fixture
+def account(desk):
+    return desk.account
+
+
+@pytest.fixture
+async def tablet(account):
+    """A second phone, and so a co-recipient of all that the first one gets."""
+    courier = await account.world.pair(account.computer, "dev_tablet", "Tablet")
+    await account.clock.settle()
+    await account.handset.survey()
+    return Accomplice(courier)
+
+
+@pytest.fixture
+async def stolen(account):
+    """A second computer, which the others know."""
+    courier = await account.add_computer("dev_listener_0000dead", "Stolen")
+    await account.clock.settle()
+    return Accomplice(courier)
