@@ -1,7 +1,7 @@
 """A thousand asks through each kind of relay while it is being broken.
 
 The three run side by side, for about 8 minutes.
-FAULTS_SEED and FAULTS_ASKS give another run. Each broken promise is named on standard error.
+FAULTS_SEED and FAULTS_ASKS give another run. Broken promises are named on standard error.
 """
 
 import asyncio
@@ -48,6 +48,6 @@ def _trial(open_rig: Any) -> Iterator[Figure]:
         for outcome, count in ledger.outcomes(questions=questions).most_common():
             yield Figure(f"{rig.name}: {outcome}", count, unit)
     breaches = ledger.breaches()
-    for breach in breaches:
+    for breach in breaches[:20]:
         print(breach, file=sys.stderr)
     yield Figure(f"{rig.name}: broken promises", len(breaches), "found", at_most=0)

@@ -22,6 +22,7 @@ _WAKE_GRACE_SECONDS = 30
 _RESTART_SECONDS = 30
 """How long our own relay is waited for when giving up could lose an answer that it has taken."""
 _RESTART_PAUSE = 2.0
+_LONG_OUTAGE_PAUSE = 10.0
 
 UNALERTED = "No device could be alerted, so nobody may have seen it. `hwip doctor` shows why."
 _RESENT = "It was sent more than once, so it is in the app, but nobody may have been alerted."
@@ -168,7 +169,7 @@ def _accepted(state: Sending, reply: Triggered, now: float) -> State:
     notice = None
     if reply.notified is False:
         notice = UNALERTED
-    elif reply.notified is None and state.doubt:
+    elif reply.notified is None and state.doubt and reply.alert != "accepted":
         notice = _RESENT
     deadline = now + state.request.timeout
     return Waiting(
@@ -188,10 +189,17 @@ def _send_failed(state: Sending, error: HwipError, keep_trying: bool, now: float
         if in_progress:
             return evolve(state, at=at, in_progress_pauses=pauses[1:], doubt=doubt)
         return evolve(state, at=at, pauses=pauses[1:], doubt=doubt)
-    # It may be on the phone already, where an answer would go to nobody.
-    last_try = state.started_at + _RESTART_SECONDS
-    if doubt and keep_trying and (at := now + _RESTART_PAUSE) < last_try:
-        return evolve(state, at=at, give_up_at=max(state.give_up_at, last_try), doubt=True)
+    # It may be on the phone already, where an answer would go to nobody. But a relay that is
+    # there and says that it cannot store anything has a fault that the caller should hear of.
+    restarted_at = state.started_at + _RESTART_SECONDS
+    give_up_at = max(state.give_up_at, restarted_at)
+    at = now + (_RESTART_PAUSE if now < restarted_at else _LONG_OUTAGE_PAUSE)
+    if (
+        doubt
+        and keep_trying
+        and at < (restarted_at if error.code == Code.UNAVAILABLE else give_up_at)
+    ):
+        return evolve(state, at=at, give_up_at=give_up_at, doubt=True)
     if doubt:
         message = f"the question may have been sent. The last failure: {error.message}"
         return Failed(HwipError(Code.SEND_UNCONFIRMED, message))

@@ -18,6 +18,7 @@ from tests.support.faults.proxy import Proxy
 _ASKS_A_ROUND = 10
 _NOTES_A_ROUND = 3
 _ROUND_SECONDS = 1.5
+_MOST_CARRIED_OVER = 20
 _PATIENT_SECONDS = 90
 
 
@@ -37,6 +38,7 @@ async def run_trial(
             # Two long outages in a row would be one that is longer than any client waits.
             is_long = random.random() < 0.2 and not outage
             outage = longest_outage * random.random() * is_long
+            await work.make_room()
             work.start_round()
             pace = asyncio.create_task(asyncio.sleep(_ROUND_SECONDS))
             await asyncio.sleep(strike_after)
@@ -57,6 +59,18 @@ class _Work:
         self.person = person
         self._client, self._ledger, self._random, self._patience = client, ledger, random, patience
         self._calls = []
+
+    async def make_room(self):
+        """Both ends share one process. On a busy machine, a growing backlog would starve the phone."""
+        while (
+            len(waiting := [call for call in self._calls if not call.done()]) > _MOST_CARRIED_OVER
+        ):
+            if not (
+                await asyncio.wait(
+                    waiting, timeout=self._patience * 2, return_when="FIRST_COMPLETED"
+                )
+            )[0]:
+                return
 
     def start_round(self):
         kinds = {"tap": 9, "type": 4, "file": 2, "silence": 2, "last moment": 3}

@@ -149,6 +149,7 @@ def test_the_deadline_counts_from_acceptance():
         ([ACCEPTED], None),
         ([m.Accepted(Triggered(event_id="e"))], None),
         ([RESET, m.Accepted(Triggered(event_id="e"))], "more than once"),
+        ([RESET, m.Accepted(Triggered(event_id="e", alert="accepted"))], None),
         ([m.Accepted(Triggered(event_id="e", notified=False))], "No device could be alerted"),
         ([ACCEPTED, m.Read(Event(status="pending", alert="failed"))], "No device could be alerted"),
     ],
@@ -183,11 +184,16 @@ def test_a_good_read_in_the_last_15_seconds_makes_it_a_timeout(last_good, ending
 RESTARTING = m.Faulted(RESET.error, keep_trying=True)
 
 
-@pytest.mark.parametrize("timeout", [3, 300])
-def test_a_question_that_may_be_on_the_phone_is_repeated_for_30_seconds_on_our_relay(timeout):
+@pytest.mark.parametrize(
+    ("timeout", "fault", "last_try"),
+    [(300, RESET, 291), (3, RESET, 29), (300, refused(503, "UNAVAILABLE"), 29)],
+)
+def test_on_our_relay_a_question_that_may_be_on_the_phone_is_not_given_up_soon(
+    timeout, fault, last_try
+):
     sending = m.start(evolve(REQUEST, timeout=timeout), 0)
-    state, moments = run(*[RESTARTING] * 99, state=sending)
-    assert (name(state), moments[-1]) == ("SEND_UNCONFIRMED", 29)
+    state, moments = run(*[evolve(fault, keep_trying=True)] * 99, state=sending)
+    assert (name(state), moments[-1]) == ("SEND_UNCONFIRMED", last_try)
     late = run(*[RESTARTING] * 9, state=sending)[0]
     assert (late.request, late.at < late.give_up_at) == (sending.request, True)
 
