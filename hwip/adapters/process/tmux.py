@@ -4,7 +4,6 @@ import os
 import secrets
 import shutil
 import subprocess
-import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -13,7 +12,7 @@ from typing import Any
 from attrs import evolve
 
 from hwip.adapters.process import table
-from hwip.domain.agents.panes import Pane, Presence, own_pane
+from hwip.domain.agents.panes import Pane, own_pane
 from hwip.domain.agents.sessions import inventory, name_of
 from hwip.domain.errors import Code, HwipError
 from hwip.domain.settings import setting
@@ -119,25 +118,6 @@ class Tmux:
         in_session = (p.id for p in panes if p.session_id == f"${inside.rpartition(',')[2]}")
         pane = self._own(panes, self._environ.get("TMUX_PANE") or next(in_session, None))
         return name_of(pane, inventory(panes)) if pane else None
-
-    def presence(self) -> Presence | None:
-        """Who is looking at this process's pane. None outside tmux, or if tmux does not say."""
-        if not (pane := self.own_pane()):
-            return None
-        shown = "#{?window_zoomed_flag,#{pane_active},1} #{window_active_clients}"
-        try:
-            output = self.run(
-                *("display-message", "-p", "-t", pane.id, shown, ";"),
-                *("list-clients", "-F", "#{client_activity}"),
-            )
-            uncovered, viewers, *inputs = map(int, output.split())
-        except (HwipError, ValueError):
-            return None
-        return Presence(
-            clients=len(inputs),
-            visible=bool(uncovered and viewers),
-            idle_seconds=max(time.time() - max(inputs), 0) if inputs else None,
-        )
 
     def _own(self, panes: Sequence[Pane], claimed_id: str | None) -> Pane | None:
         # Every server has a pane %0, so an id from one server says nothing about another.

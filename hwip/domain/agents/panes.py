@@ -63,17 +63,6 @@ class Pane:
         return self.shell_option == self.session
 
 
-@frozen(kw_only=True)
-class Presence:
-    """What tmux knows of the person at the keyboard."""
-
-    clients: int
-    visible: bool
-    """Whether some client shows this pane."""
-    idle_seconds: float | None
-    """Since the last input from any client."""
-
-
 def families(processes: Iterable[Process], roots: Iterable[int]) -> dict[int, tuple[Process, ...]]:
     """Each root's process, followed by its descendants."""
     by_pid = {process.pid: process for process in processes}
