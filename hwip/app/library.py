@@ -25,6 +25,7 @@ from hwip.app.services.courier import Courier, log
 from hwip.domain.config import Config, Flags
 from hwip.domain.trust.roster import Roster
 from hwip.ports.api import Api
+from hwip.ports.handover import Handover
 
 
 @asynccontextmanager
@@ -54,6 +55,7 @@ async def client_for(
     directory: Path | None = None,
     session_id: str | None = None,
     shows_notices: bool = True,
+    handover: Handover | None = None,
 ) -> AsyncIterator[Client]:
     """`directory` is the project whose remote mode an ask switches. A `session_id` of "" means none."""
     directory = directory or project_dir()
@@ -73,6 +75,7 @@ async def client_for(
             files=DiskFiles(hwip_home() / "attachments"),
             remote=ProjectState(directory),
             numbers=FileCommandNumbers(hwip_home()),
+            handover=handover,
         ) as client,
     ):
         yield client

@@ -29,6 +29,7 @@ from hwip.domain.trust.pairing import Invitation
 from hwip.domain.trust.pins import Pins
 from hwip.domain.trust.roster import Roster
 from hwip.domain.wire.pairing import Role
+from hwip.ports.handover import Handover
 
 
 class Phone:
@@ -168,7 +169,7 @@ class World:
         return newcomer
 
     def client(
-        self, computer: Courier, sender: Sender | None = None
+        self, computer: Courier, sender: Sender | None = None, handover: Handover | None = None
     ) -> AbstractAsyncContextManager[Client]:
         sender = sender or Sender(hook_id=self.hook_id)
         return open_client(
@@ -178,6 +179,7 @@ class World:
             files=self.files,
             remote=self.remote,
             numbers=MemoryStore(0),
+            handover=handover,
         )
 
 

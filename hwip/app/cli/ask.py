@@ -1,10 +1,12 @@
 """`hwip ask`."""
 
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
+from attrs import astuple
 
 from hwip.app.cli import frame
 from hwip.app.cli.messaging import text_or_stdin, title_of, with_client
@@ -85,7 +87,7 @@ def ask(
             accepts_files=accepts_exit,
             context=not no_context,
         )
-        answer = _ask(question, hook, api_key)
+        answer, remarks = _ask(question, hook, api_key)
     except HwipError as error:
         why = {"error": error.message, "code": error.code, "suggestion": runnable(error.suggestion)}
         frame.emit(
@@ -97,20 +99,29 @@ def ask(
         raise
 
     if isinstance(answer, TimedOut):
-        frame.emit(_unanswered("timeout") | ({"warn": answer.notice} if answer.notice else {}))
+        frame.emit(
+            _unanswered("timeout") | remarks | ({"warn": answer.notice} if answer.notice else {})
+        )
         raise click.exceptions.Exit(1)
-    frame.emit(
-        {"answered": True} | {key: v for key, v in answer.as_json().items() if key != "timedOut"}
-    )
+    told = {key: value for key, value in answer.as_json().items() if key != "timedOut"}
+    frame.emit({"answered": True} | told | remarks)
     if expect is not None and not answer.chose(expect):
         raise click.exceptions.Exit(1)
 
 
-def _ask(question: Question, hook: str | None, api_key: str | None) -> Answer:
+def _ask(
+    question: Question, hook: str | None, api_key: str | None
+) -> tuple[Answer, dict[str, object]]:
+    from hwip.adapters.files.handover import hold_handover
+
     config = frame.config(hook_id=hook, api_key=api_key)
+    remarks: dict[str, object] = {}
 
     async def wait(client: "Client") -> Answer:
-        answer = await client.start_ask(question).wait()
+        asking = client.start_ask(question)
+        answer = await asking.wait()
+        if asking.resumed:
+            remarks["resumed"] = True
         assert not isinstance(answer, Pending)
         return answer
 
@@ -118,7 +129,10 @@ def _ask(question: Question, hook: str | None, api_key: str | None) -> Answer:
         frame.say(
             f"Waiting up to {question.timeout:g} s for an answer on the phone…", err=True, dim=True
         )
-    return with_client(wait, config, directory=Path.cwd() if question.accepts_exit else None)
+    place = (config.base_url, config.hook_id, Path.cwd(), os.environ.get("TMUX_PANE"))
+    directory = Path.cwd() if question.accepts_exit else None
+    with hold_handover(place, astuple(question)) as handover:
+        return with_client(wait, config, directory=directory, handover=handover), remarks
 
 
 def _labels(actions: str) -> list[tuple[str, str]]:

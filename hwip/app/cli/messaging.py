@@ -16,6 +16,7 @@ from hwip.domain.settings import setting
 if TYPE_CHECKING:
     from hwip.app.services.client.client import Client
     from hwip.domain.config import Config
+    from hwip.ports.handover import Handover
 
 T = TypeVar("T")
 
@@ -30,6 +31,7 @@ def with_client(
     *,
     session_id: str | None = None,
     directory: Path | None = None,
+    handover: "Handover | None" = None,
 ) -> T:
     """Run `work`, and print the notices on its result."""
     config = config or frame.config()
@@ -45,6 +47,7 @@ def with_client(
             session_id=session_id or setting(os.environ, "HWIP_SESSION_ID") or "",
             directory=directory,
             shows_notices=sys.stderr.isatty(),
+            handover=handover,
         ) as client:
             return await work(client)
 

@@ -3,11 +3,13 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
+from hwip.adapters.files.paths import state_dir
 from tests.support.commands import HWIP, hwip, start_hwip
 from tests.support.relay import free_port
 
@@ -72,6 +74,22 @@ def test_ctrl_c_and_silence_open_no_gate(phone):
         pass
     done = hwip(*GATE, "--expect", "yes", "--timeout", "1")
     assert (done.returncode, json.loads(done.stdout)["reason"]) == (1, "timeout")
+
+
+def test_only_the_same_command_takes_over_a_killed_runs_question(phone, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    staging = (*GATE, "--body", "To staging")
+    with start_hwip(*staging) as killed:
+        while (question := phone.event("question")).get("body") != "To staging":
+            pass
+        while not any(path.stat().st_size for path in (state_dir() / "asks").iterdir()):
+            time.sleep(0.01)
+        killed.kill()
+    phone.write(id=question["id"], actionId="yes")
+    with start_hwip(*GATE, "--body", "To production") as other:
+        phone.write(id=phone.event("question")["id"], actionId="no")
+        assert other.communicate(timeout=30)[0] == '{"answered":true,"actionId":"no"}\n'
+    assert result(*staging) == {"answered": True, "actionId": "yes", "resumed": True}
 
 
 def test_files_arrive_whole_with_a_bar_on_a_terminal_only(phone, tmp_path):

@@ -30,6 +30,7 @@ from hwip.domain.wire.asks import (
 from hwip.domain.wire.devices import Feature
 from hwip.domain.wire.frames import Frame, FrameType
 from hwip.domain.wire.route import In, Nothing, Route
+from hwip.ports.handover import Posted
 
 Reason = Literal["cancelled", "exited", "answered_at_desk"]
 
@@ -47,6 +48,8 @@ class Ask:
         """Some caller of `wait` has been given the ending."""
         self.deadline: float | None = None
         """When it ends unanswered, once the relay has it."""
+        self.resumed = False
+        """It was taken over from a process that died, and not sent again."""
         self._means = means
         self._clock, self._api = means.courier.clock, means.courier.api
         self._composed: Composed | None = None
@@ -121,6 +124,10 @@ class Ask:
             if self._ending is None:
                 self._ending = HwipError(Code.ABORTED, "the ask was stopped; it may have been sent")
             self._ended.set()
+        code = self._ending.code if isinstance(self._ending, HwipError) else None
+        # After these two, the card may still be on the phone.
+        if self._means.handover and self._event_id and code not in (Code.ABORTED, Code.POLL_FAILED):
+            self._means.handover.leave(None)
 
     async def _conduct(self) -> Answer:
         means = self._means
@@ -128,12 +135,14 @@ class Ask:
             with anyio.CancelScope() as scope:
                 self._interrupt = scope.cancel
                 if not self._reason:
+                    left = means.handover.find() if means.handover else None
                     self._composed = await compose(
-                        self.question, means.courier, means.sender, means.cli
+                        self.question, means.courier, means.sender, means.cli, left
                     )
             if self._composed is None:
                 raise HwipError(Code.ABORTED, "the ask was cancelled; nothing was sent")
-            state: machine.State = machine.start(self._composed.trigger, self._clock.now())
+            self.resumed = isinstance(start := self._composed.start, machine.Waiting)
+            state = self._note(start, start)
             while isinstance(state, machine.Open):
                 happening = await self._next(state, self._composed, watch)
                 state = self._note(state, machine.step(state, happening, self._clock.now()))
@@ -169,7 +178,7 @@ class Ask:
         if isinstance(state, machine.Sending):
             return machine.Accepted(await self._api.call(TRIGGER, state.request))
         if isinstance(state, machine.Waiting):
-            reference = EventRef(hook_id=composed.trigger.hook_id, event_id=state.event_id)
+            reference = EventRef(hook_id=composed.hook_id, event_id=state.event_id)
             began = self._clock.now()
             event = await self._api.call(READ_EVENT, reference)
             return machine.Read(event, self._means.waker.live, took=self._clock.now() - began)
@@ -183,6 +192,8 @@ class Ask:
         if isinstance(state, machine.Waiting):
             self._event_id, self.deadline = state.event_id, state.deadline
             self._notice = state.notice
+            if isinstance(before, machine.Sending):
+                self._leave_word(state)
         elif isinstance(state, machine.Failed) and isinstance(before, machine.Checking):
             self._acknowledge(accepted=False)
         elif isinstance(state, machine.Failed) and state.error.code != Code.CANCELLED:
@@ -191,6 +202,18 @@ class Ask:
                 WITHDRAW, lambda hook, event: Withdraw(hook_id=hook, event_id=event, reason=reason)
             )
         return state
+
+    def _leave_word(self, state: machine.Waiting) -> None:
+        if self._means.handover and self._composed:
+            asked = self._composed.asked
+            posted = Posted(
+                event_id=state.event_id,
+                ask_id=asked.id,
+                digest=asked.digest,
+                recipients=dict(asked.recipients),
+                deadline=state.deadline,
+            )
+            self._means.handover.leave(posted)
 
     async def _finish(
         self, state: machine.Answered | machine.Unanswered, composed: Composed
@@ -241,4 +264,4 @@ class Ask:
 
         composed = self._composed
         if composed and self._event_id and composed.circle.offers(Feature.ASK_LIFECYCLE):
-            self._means.tasks.start_soon(send, make(composed.trigger.hook_id, self._event_id))
+            self._means.tasks.start_soon(send, make(composed.hook_id, self._event_id))

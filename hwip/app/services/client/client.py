@@ -29,6 +29,7 @@ from hwip.domain.wire.pushes import Priority
 from hwip.domain.wire.route import Nothing
 from hwip.ports.cli import Cli
 from hwip.ports.files import Content, Files
+from hwip.ports.handover import Handover
 from hwip.ports.remote import RemoteMode
 from hwip.ports.trust import Store
 
@@ -306,6 +307,7 @@ async def open_client(
     files: Files,
     remote: RemoteMode,
     numbers: Store[int],
+    handover: Handover | None = None,
 ) -> AsyncIterator[Client]:
     """A client whose open questions are withdrawn when it closes."""
     async with Tasks() as sockets, Tasks(_CLOSING_SECONDS) as tasks:
@@ -319,6 +321,7 @@ async def open_client(
                 files=files,
                 remote=remote,
                 tasks=tasks,
+                handover=handover,
             ),
             numbers,
         )

@@ -1,7 +1,8 @@
-"""Sealing a question, with its context, into the request that the state machine then sends."""
+"""Sealing a question, with its context, into the state that the machine starts from."""
 
 import logging
 import uuid
+from contextlib import suppress
 
 import anyio
 from attrs import evolve, frozen
@@ -9,7 +10,7 @@ from attrs import evolve, frozen
 from hwip.app.services.client.sender import Sender
 from hwip.app.services.courier import Courier
 from hwip.app.services.parcels import Parcel, upload
-from hwip.domain.ask import request
+from hwip.domain.ask import machine, request
 from hwip.domain.ask.answer import Asked
 from hwip.domain.ask.question import Question
 from hwip.domain.errors import Code, HwipError
@@ -17,10 +18,11 @@ from hwip.domain.gates.sending import Audience, choose_audience
 from hwip.domain.sealing.encoding import b64url
 from hwip.domain.sealing.message import FileMeta, Summary
 from hwip.domain.trust.circle import Circle
-from hwip.domain.wire.asks import Trigger
+from hwip.domain.wire.asks import READ_EVENT, EventRef
 from hwip.domain.wire.files import FileRef
 from hwip.ports.cli import Cli
 from hwip.ports.files import Content
+from hwip.ports.handover import Posted
 
 log = logging.getLogger("hwip")
 
@@ -32,15 +34,26 @@ _PASSING = (Code.NETWORK_ERROR, Code.BAD_RESPONSE, Code.UNAVAILABLE, Code.UNKNOW
 
 @frozen
 class Composed:
-    trigger: Trigger
+    start: machine.Sending | machine.Waiting
+    hook_id: str
     asked: Asked
     circle: Circle
 
 
-async def compose(question: Question, courier: Courier, sender: Sender, cli: Cli) -> Composed:
+async def compose(
+    question: Question, courier: Courier, sender: Sender, cli: Cli, left: Posted | None
+) -> Composed:
+    """`left` is the same question from a process that died. It is taken over if it still can be."""
     if not sender.hook_id:
         raise HwipError(Code.HOOK_NOT_CONFIGURED, "no hook id is set, so no question can be sent")
     circle = await _prepare(courier)
+    if left and await _is_awaited(left, courier, sender.hook_id):
+        now, end = courier.clock.now(), left.deadline
+        waiting = machine.Waiting(event_id=left.event_id, at=now, deadline=end, give_up_at=end)
+        asked = Asked(
+            question=question, id=left.ask_id, digest=left.digest, recipients=left.recipients
+        )
+        return Composed(waiting, sender.hook_id, asked, circle)
     audience = choose_audience(circle, Code.SEALED_ASK_FAILED)
     reference, meta, summary = await _attach_context(question, courier, circle, audience, cli)
     ask_id, title = b64url(courier.random(16)), sender.titled(question.title)
@@ -65,7 +78,19 @@ async def compose(question: Question, courier: Courier, sender: Sender, cli: Cli
     asked = Asked(
         question=question, id=ask_id, digest=sealed.digest, recipients=audience.recipients
     )
-    return Composed(trigger, asked, circle)
+    return Composed(machine.start(trigger, courier.clock.now()), sender.hook_id, asked, circle)
+
+
+async def _is_awaited(left: Posted, courier: Courier, hook_id: str) -> bool:
+    """Past its deadline even an answer is void: an old yes must not open a later gate."""
+    if courier.clock.now() < left.deadline:
+        with suppress(HwipError):
+            reference = EventRef(hook_id=hook_id, event_id=left.event_id)
+            return (await courier.api.call(READ_EVENT, reference)).status in (
+                "pending",
+                "responded",
+            )
+    return False
 
 
 async def _prepare(courier: Courier) -> Circle:

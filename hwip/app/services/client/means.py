@@ -8,6 +8,7 @@ from hwip.app.services.tasks import Tasks
 from hwip.app.services.waker import Waker
 from hwip.ports.cli import Cli
 from hwip.ports.files import Files
+from hwip.ports.handover import Handover
 from hwip.ports.remote import RemoteMode
 
 
@@ -22,3 +23,5 @@ class Means:
     files: Files
     remote: RemoteMode
     tasks: Tasks
+    handover: Handover | None = None
+    """Only for a client that asks one question."""
