@@ -27,6 +27,8 @@ class StoredRoom:
     head: int = 0
     """The position of its newest message. Positions count from 1, without gaps."""
     last_message_at: float | None = None
+    stored_bytes: int = 0
+    """Its share of the account's `stored_bytes`."""
 
 
 @frozen(kw_only=True)
@@ -88,6 +90,9 @@ class RoomRows(Protocol):
     def save(self, room: StoredRoom) -> None: ...
 
     def get(self, cid: str) -> StoredRoom | None: ...
+
+    def remove(self, cid: str) -> list[Upload]:
+        """With its members, messages and cards. Returns its uploads, whose files are still stored."""
 
     def save_member(self, member: Member) -> None: ...
 

@@ -249,6 +249,7 @@ async def _rooms(home):
         rooms.RELEASE_TASK: rooms.TaskRef(task_id=held.id),
         rooms.CREATE_ROOM: rooms.CreateRoom(title="another"),
         rooms.ADD_DESK: rooms.AddDesk(cid=cid, username="vega", secret=secrets.token_urlsafe(32)),
+        rooms.REMOVE_ROOM: room,
         rooms.REMOVE_DESK: rooms.MemberRef(cid=cid, username="nova"),
     }
     keyless = {

@@ -36,6 +36,7 @@ rooms = sa.Table(
     required("created_at", sa.Double),
     required("head", sa.BigInteger),
     sa.Column("last_message_at", sa.Double),
+    required("stored_bytes", sa.BigInteger),
 )
 
 members = sa.Table(
@@ -77,6 +78,7 @@ uploads = sa.Table(
     sa.Column("message_id", sa.Text),
     required("created_at", sa.Double),
     sa.Index("room_uploads_by_message", "message_id", "created_at"),
+    sa.Index("room_uploads_by_room", "cid"),
 )
 
 cards = sa.Table(
@@ -155,6 +157,12 @@ class SqlRooms:
 
     def get(self, cid: str) -> StoredRoom | None:
         return _ROOMS.one(self._sql.find(rooms, cid=cid))
+
+    def remove(self, cid: str) -> list[Upload]:
+        found = _UPLOADS.all(self._sql.find_all(uploads, cid=cid))
+        for table in (uploads, cards, messages, members, rooms):
+            self._sql.delete(table, cid=cid)
+        return found
 
     def save_member(self, member: Member) -> None:
         self._sql.put(members, **_MEMBERS.row(member))

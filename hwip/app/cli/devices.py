@@ -77,7 +77,7 @@ def trust(device_id: str | None, reset: bool, yes: bool) -> None:
     if reset and device_id:
         raise click.UsageError("Give an ID or --reset, not both.")
     if reset:
-        _confirm("Forget every pinned key?", yes)
+        frame.confirm("Forget every pinned key?", yes)
         frame.run(FilePinStore(hwip_home()).reset)
         frame.say("The pins are gone. Each listed key is pinned again at the next send.")
     elif device_id:
@@ -95,7 +95,7 @@ def _verify(device_id: str, yes: bool) -> None:
     frame.say(
         f"{display_name(device.nickname) or device_id}\n  {fingerprint(device.public_key or '')}"
     )
-    _confirm("Does that device's own screen show the same fingerprint?", yes)
+    frame.confirm("Does that device's own screen show the same fingerprint?", yes)
     _with_courier(lambda courier: pairing.confirm(courier, circle, device))
     frame.say(f"Verified {device_id}.")
 
@@ -118,15 +118,6 @@ async def _show_pins() -> None:
         frame.say("No device is pinned yet.")
     for change in pins.changes:
         frame.warn(change.notice)
-
-
-def _confirm(question: str, yes: bool) -> None:
-    if yes:
-        return
-    if not frame.at_terminal():
-        raise HwipError(Code.INVALID_INPUT, "there is no terminal to confirm on", "Add --yes.")
-    if not click.confirm(question, err=True):
-        raise HwipError(Code.CANCELLED, "nothing was changed", "Run it again when you are sure.")
 
 
 def _with_courier(work: Callable[[Courier], Awaitable[T]]) -> T:

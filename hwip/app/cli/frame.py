@@ -169,3 +169,12 @@ def at_terminal() -> bool:
 def _shared() -> dict[str, Any]:
     context = click.get_current_context(silent=True)
     return context.ensure_object(dict) if context else {}
+
+
+def confirm(question: str, yes: bool) -> None:
+    if yes:
+        return
+    if not at_terminal():
+        raise HwipError(Code.INVALID_INPUT, "there is no terminal to confirm on", "Add --yes.")
+    if not click.confirm(question, err=True):
+        raise HwipError(Code.CANCELLED, "nothing was changed", "Run it again when you are sure.")

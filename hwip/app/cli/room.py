@@ -72,6 +72,17 @@ def list_(name: str | None) -> None:
     frame.show(results.rooms(rooms), "\n".join(lines) or nothing)
 
 
+@room.command()
+@click.argument("cid")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def remove(cid: str, yes: bool) -> None:
+    """Delete a room for good, with its messages, files and board."""
+    title = _call(wire.READ_ROOM, wire.RoomRef(cid=cid)).title
+    frame.confirm(f"Delete {title!r} and all that is in it?", yes)
+    _call(wire.REMOVE_ROOM, wire.RoomRef(cid=cid))
+    frame.show({"cid": cid, "removed": True}, f"Removed {cid}.")
+
+
 @room.command("add-agent")
 @click.argument("name")
 @_in_room

@@ -276,6 +276,7 @@ WHO_AM_I = Route("GET", "/users/me", Nothing, User, _USE)
 LIST_ROOMS = Route("GET", "/conversations", Nothing, tuple[Room, ...], _USE)
 CREATE_ROOM = Route("POST", "/conversations", CreateRoom, Room, _ADMIN)
 READ_ROOM = Route("GET", _ROOM, RoomRef, Room, _USE)
+REMOVE_ROOM = Route("DELETE", _ROOM, RoomRef, Nothing, _ADMIN)
 ADD_DESK = Route("PUT", _ROOM + "/members/{username}", AddDesk, DeskAdded, _ADMIN)
 REMOVE_DESK = Route("DELETE", _ROOM + "/members/{username}", MemberRef, Nothing, _ADMIN)
 

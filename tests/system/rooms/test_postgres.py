@@ -57,3 +57,7 @@ async def test_a_rooms_whole_life(office):
     tasks = (await person.call(wire.READ_BOARD, wire.RoomRef(cid=cid))).tasks
     assert [(task.state, len(task.subtasks)) for task in tasks] == [("done", 1), ("open", 0)]
     assert (await person.call(wire.LIST_TASKS, wire.TaskQuery(cid=cid, all=1))).tasks == tasks
+
+    await person.call(wire.REMOVE_ROOM, wire.RoomRef(cid=cid))
+    with refused("FORBIDDEN"):
+        await office.bodies()

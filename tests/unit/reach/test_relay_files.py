@@ -204,14 +204,18 @@ async def test_a_slow_upload_outlives_its_link_and_a_sweep_up_to_a_point(me, blo
 
 async def test_a_kept_file_stays_until_its_own_account_discards_it(me, blobs):
     files, mine, ticket = me.relay.transfers, me.grant.account_id, await store(me, b"a")
-    assert await refusal(files.keep("acc_other", ticket.file_key)) == "NOT_FOUND"
-    assert await refusal(files.keep(mine, (await reserve(me, 1)).file_key)) == "NOT_FOUND"
-    await files.keep(mine, ticket.file_key)
-    await files.discard("acc_other", ticket.file_key)
+
+    def write(change, account_id, ticket):
+        return me.relay.core.store.write(mine, lambda tx: change(tx, account_id, ticket.file_key))
+
+    assert await refusal(write(files.keep, "acc_other", ticket)) == "NOT_FOUND"
+    assert await refusal(write(files.keep, mine, await reserve(me, 1))) == "NOT_FOUND"
+    await write(files.keep, mine, ticket)
+    await write(files.discard, "acc_other", ticket)
     me.api.clock.jump(2 * RETENTION_SECONDS)
     await me.relay.sweep()
     assert await fetch(me, ticket) == b"a"
-    await files.discard(mine, ticket.file_key)
+    await write(files.discard, mine, ticket)
     assert await refusal(link(me, ticket)) == "NOT_FOUND"
     await me.relay.sweep()
     assert blobs.files == {}

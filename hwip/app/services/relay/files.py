@@ -86,14 +86,14 @@ class Files:
         file = await self._find(file_key)
         return bool(file and file.account_id == account_id and file.readable_at(self._now()))
 
-    async def keep(self, account_id: str, file_key: str) -> None:
+    def keep(self, tx: Tx, account_id: str, file_key: str) -> None:
         """Exempt an uploaded file from the sweep, until `discard`."""
-        if not await self._set_expiry(account_id, file_key, None):
+        if not self._set_expiry(tx, account_id, file_key, None):
             raise missing("file")
 
-    async def discard(self, account_id: str, file_key: str) -> None:
+    def discard(self, tx: Tx, account_id: str, file_key: str) -> None:
         """End a file at once. The next sweep takes its bytes."""
-        await self._set_expiry(account_id, file_key, 0)
+        self._set_expiry(tx, account_id, file_key, 0)
 
     async def upload(
         self, token: str, content_type: str, size: int | None, content: AsyncIterable[bytes]
@@ -161,15 +161,12 @@ class Files:
 
         return await self._core.store.write(file.account_id, change)
 
-    async def _set_expiry(self, account_id: str, file_key: str, expires_at: float | None) -> bool:
-        def change(tx: Tx) -> bool:
-            file = tx.files.get(file_key)
-            if not (file and file.account_id == account_id and file.readable_at(self._now())):
-                return False
-            tx.files.update(evolve(file, expires_at=expires_at))
-            return True
-
-        return await self._core.store.write(account_id, change)
+    def _set_expiry(self, tx: Tx, account_id: str, file_key: str, expires_at: float | None) -> bool:
+        file = tx.files.get(file_key)
+        if not (file and file.account_id == account_id and file.readable_at(self._now())):
+            return False
+        tx.files.update(evolve(file, expires_at=expires_at))
+        return True
 
     async def _remove_expired(self) -> bool:
         """One batch. False if there was nothing to remove."""

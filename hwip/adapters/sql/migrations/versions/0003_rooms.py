@@ -40,6 +40,7 @@ def upgrade() -> None:
         _required("created_at", sa.Double),
         _required("head", sa.BigInteger),
         sa.Column("last_message_at", sa.Double),
+        _required("stored_bytes", sa.BigInteger),
     )
     op.create_table(
         "room_members",
@@ -77,6 +78,7 @@ def upgrade() -> None:
         sa.Column("message_id", sa.Text),
         _required("created_at", sa.Double),
         sa.Index("room_uploads_by_message", "message_id", "created_at"),
+        sa.Index("room_uploads_by_room", "cid"),
     )
     op.create_table(
         "room_cards",

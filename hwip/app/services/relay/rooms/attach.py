@@ -23,6 +23,7 @@ def attach_rooms(relay: Relay, files: Files, mention: Callable[[str, str], None]
         Handler(wire.READ_ATTACHMENT, attachments.describe),
         Handler(wire.FETCH_CONTENT, attachments.fetch),
         Handler(wire.DELETE_MESSAGE, attachments.delete_message),
+        Handler(wire.REMOVE_ROOM, attachments.remove_room),
     )
     # Ahead of the files' own sweep, which then takes the bytes that this one lets go.
     relay.core.sweeps.insert(0, attachments.sweep)

@@ -1,4 +1,6 @@
-"""Files in rooms: presign, PUT, finalize; fetching; and deleting with their message."""
+"""Files in rooms: presign, PUT, finalize; fetching; and deleting with their message or room."""
+
+from functools import partial
 
 from attrs import evolve, frozen
 
@@ -6,7 +8,7 @@ from hwip.app.services.relay.access import digest_of
 from hwip.app.services.relay.core import Call, Core, missing
 from hwip.app.services.relay.files import Files
 from hwip.app.services.relay.rooms.messages import Posting, erase, pass_gates
-from hwip.app.services.relay.rooms.places import enter, uid_of
+from hwip.app.services.relay.rooms.places import changed, charge, enter, uid_of
 from hwip.domain.errors import Code, HwipError
 from hwip.domain.rooms import limits, names
 from hwip.domain.wire import rooms as wire
@@ -66,12 +68,12 @@ class Attachments:
             upload = pending(tx)
             message = self.posting.append(tx, call, upload.cid, request, upload.attachment)
             tx.messages.save_upload(evolve(upload, message_id=message.id))
+            self.files.keep(tx, call.account_id, upload.file_key)
             return message
 
         file_key = (await call.read(pending)).file_key
         if not await self.files.is_stored(call.account_id, file_key):
             raise HwipError(Code.CONFLICT, "The file has not been uploaded. PUT it first.")
-        await self.files.keep(call.account_id, file_key)
         return await call.write(change)
 
     async def describe(self, call: Call, request: wire.AttachmentRef) -> wire.Attachment:
@@ -91,32 +93,38 @@ class Attachments:
         return Redirect(await self.files.link(upload.account_id, call.base_url, upload.file_key))
 
     async def delete_message(self, call: Call, request: wire.MessageRef) -> Nothing:
-        def change(tx: Tx) -> Upload | None:
+        def change(tx: Tx) -> None:
             attachment = erase(tx, call, request)
             if upload := attachment and tx.messages.upload(attachment.id):
-                # Out of everyone's reach now, and left for the sweep if the next step fails.
-                tx.messages.save_upload(evolve(upload, message_id=None, created_at=0))
-                return upload
-            return None
+                self._discard(upload, tx)
 
-        if upload := await call.write(change):
-            await self._discard(upload)
+        await call.write(change)
+        return Nothing()
+
+    async def remove_room(self, call: Call, request: wire.RoomRef) -> Nothing:
+        def change(tx: Tx) -> None:
+            room = enter(tx, call.caller, request.cid).room
+            # While it still has members, so that their watchers wake and learn that it is gone.
+            changed(tx, room)
+            charge(tx, call, room, -room.stored_bytes)
+            for upload in tx.rooms.remove(room.cid):
+                self.files.discard(tx, room.account_id, upload.file_key)
+
+        await call.write(change)
         return Nothing()
 
     async def sweep(self) -> None:
-        """Delete the files that never got a message, or lost it."""
+        """Delete the files that never got a message."""
         before = self.core.clock.now() - 2 * FINALIZE_SECONDS
         while loose := await self.core.store.read(
             lambda tx: tx.messages.loose_uploads(before, _SWEPT_AT_ONCE)
         ):
             for upload in loose:
-                await self._discard(upload)
+                await self.core.store.write(upload.account_id, partial(self._discard, upload))
 
-    async def _discard(self, upload: Upload) -> None:
-        await self.files.discard(upload.account_id, upload.file_key)
-        await self.core.store.write(
-            upload.account_id, lambda tx: tx.messages.remove_upload(upload.upload_id)
-        )
+    def _discard(self, upload: Upload, tx: Tx) -> None:
+        self.files.discard(tx, upload.account_id, upload.file_key)
+        tx.messages.remove_upload(upload.upload_id)
 
 
 def _posted(tx: Tx, key: Key, attachment_id: str) -> Upload:

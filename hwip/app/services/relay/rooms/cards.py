@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from hwip.app.services.relay.core import Call, Handler, require
-from hwip.app.services.relay.rooms.places import Place, changed, enter
+from hwip.app.services.relay.rooms.places import Place, changed, charge, enter
 from hwip.domain.errors import Code, HwipError
 from hwip.domain.rooms import board, limits
 from hwip.domain.rooms.board import Card
@@ -12,6 +12,8 @@ from hwip.ports.store import Tx
 
 ENDED_ON_BOARD = 50
 MAX_LISTED = 1_000
+_CARD_BYTES = 16_384
+"""What a card is counted as, with all the notes and subtasks that it may get."""
 
 
 async def read_board(call: Call, request: wire.RoomRef) -> wire.Board:
@@ -32,6 +34,7 @@ async def add_task(call: Call, request: wire.AddTask) -> wire.Task:
         place, now = enter(tx, call.caller, request.cid), call.now()
         unfinished = len(tx.cards.unfinished(request.cid))
         tx.cards.add(card := board.add(task_id, request, place.member.username, now, unfinished))
+        charge(tx, call, place.room, _CARD_BYTES)
         changed(tx, place.room)
         return card.shown(now, place.room.claim_seconds)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from attrs import evolve, frozen
 
 from hwip.app.services.relay.core import Call, Handler, missing
-from hwip.app.services.relay.rooms.places import Place, changed, enter
+from hwip.app.services.relay.rooms.places import Place, changed, charge, enter
 from hwip.domain.errors import Code, HwipError
 from hwip.domain.gates import rooms as gates
 from hwip.domain.rooms import limits, names
@@ -15,6 +15,8 @@ from hwip.domain.wire import rooms as wire
 from hwip.domain.wire.route import Nothing
 from hwip.ports.rooms import StoredMessage, Voice
 from hwip.ports.store import Tx
+
+_ROW_BYTES = 256
 
 
 @frozen
@@ -45,7 +47,8 @@ class Posting:
             created_at=now,
         )
         tx.messages.save(message)
-        tx.rooms.save(evolve(room, head=message.position, last_message_at=now))
+        moved_on = evolve(room, head=message.position, last_message_at=now)
+        charge(tx, call, moved_on, _ROW_BYTES + len(draft.body.encode()))
         if caught_up or member.read_position == room.head:
             tx.rooms.save_member(evolve(member, read_position=message.position))
         changed(tx, room)
@@ -116,6 +119,7 @@ def erase(tx: Tx, call: Call, request: wire.MessageRef) -> wire.Attachment | Non
     if place.member.username not in (wire.PERSON, message.sender):
         raise HwipError(Code.FORBIDDEN, "A desk deletes only its own messages.")
     tx.messages.save(evolve(message, deleted=True, body="", attachment=None))
+    charge(tx, call, place.room, -len(message.body.encode()))
     changed(tx, place.room)
     return message.attachment
 
