@@ -31,7 +31,11 @@ class Code(StrEnum):
     FORBIDDEN = "FORBIDDEN", "Use a key or identity that is allowed to do this.", 403
     QUOTA_EXCEEDED = "QUOTA_EXCEEDED", "The account's allowance is spent. Do not retry now.", 403
     HOOK_DISABLED = "HOOK_DISABLED", "Switch the hook on, or ask in the chat instead.", 403
-    NOT_FOUND = "NOT_FOUND", "Check the id, and that the base URL ends in /v1.", 404
+    NOT_FOUND = (
+        "NOT_FOUND",
+        "Check the id or name. What it named may have expired or been deleted.",
+        404,
+    )
     CONFLICT = "CONFLICT", "Read the present state, then try again.", 409
     EVENT_NOT_PENDING = "EVENT_NOT_PENDING", "The question has already ended.", 409
     IDEMPOTENCY_IN_PROGRESS = "IDEMPOTENCY_IN_PROGRESS", "Send the same request again later.", 409
@@ -48,7 +52,10 @@ class Code(StrEnum):
     INVALID_UPLOAD_URL = "INVALID_UPLOAD_URL", "Check the relay's --public-url and its proxy."
     UNKNOWN_ERROR = "UNKNOWN_ERROR", "Check the base URL and any proxy with `hwip doctor`."
 
-    NO_APP_DEVICE = "NO_APP_DEVICE", "Run `hwip pair`, or sign in to the Hwip app on a phone."
+    NO_APP_DEVICE = (
+        "NO_APP_DEVICE",
+        "Run `hwip pair`, or sign in to the Hwip app on an iPhone or Android phone.",
+    )
     E2E_REQUIRED = "E2E_REQUIRED", "Nothing was sent. `hwip doctor` shows what stops the sealing."
     SEALED_ASK_FAILED = (
         "SEALED_ASK_FAILED",
@@ -126,7 +133,9 @@ class Refused(HwipError):
     """The server answered with an HTTP status that is not a success."""
 
     def __init__(self, status: int, code: str, message: str, **details: object) -> None:
-        super().__init__(code, message)
+        # The hosted service's codes for these statuses are not published.
+        alike = None if code in _KNOWN else _BY_STATUS.get(min(status, 500))
+        super().__init__(code, message, alike.suggestion if alike else "")
         self.status = status
         self.details = details
 
@@ -154,3 +163,12 @@ def is_transient(error: HwipError) -> bool:
 
 
 _KNOWN: dict[str, Code] = {code.value: code for code in Code}
+_BY_STATUS = {
+    400: Code.INVALID_INPUT,
+    401: Code.UNAUTHORIZED,
+    403: Code.FORBIDDEN,
+    404: Code.NOT_FOUND,
+    413: Code.REQUEST_TOO_LARGE,
+    429: Code.RATE_LIMITED,
+    500: Code.UNAVAILABLE,
+}

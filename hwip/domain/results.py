@@ -6,7 +6,9 @@ from hwip.domain.text import cut
 from hwip.domain.wire.pushes import Push
 
 _DELIVERY = "Sent via cloud"
-_UNALERTED = "No device could be alerted; it shows when the app is next opened. See `hwip doctor`."
+_UNALERTED = (
+    "No device could be alerted, so it is seen only where the app is open. See `hwip doctor`."
+)
 
 
 @frozen(kw_only=True)

@@ -27,6 +27,21 @@ def test_every_code_has_a_next_step():
     assert HwipError("FROM_A_SERVER", "x").suggestion == Code.UNKNOWN_ERROR.suggestion
 
 
+@pytest.mark.parametrize(
+    ("status", "code", "advice"),
+    [
+        (429, "TOO_MANY", Code.RATE_LIMITED),
+        (502, "UPSTREAM", Code.UNAVAILABLE),
+        (418, "TEAPOT", Code.UNKNOWN_ERROR),
+        (403, "QUOTA_EXCEEDED", Code.QUOTA_EXCEEDED),
+        (404, "UNKNOWN_ERROR", Code.UNKNOWN_ERROR),
+    ],
+)
+def test_a_servers_own_code_gets_the_advice_for_its_status(status, code, advice):
+    error = Refused(status, code, "no")
+    assert (error.code, error.suggestion) == (code, advice.suggestion)
+
+
 def test_an_error_as_tools_report_it():
     error = HwipError(Code.CANCELLED, "closed", "Stop.", eventId="e")
     assert error.as_json() == {

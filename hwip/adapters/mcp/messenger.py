@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any, Protocol
 
-from attrs import Factory, evolve, frozen
+from attrs import Factory, frozen
 
 from hwip.adapters.mcp.patience import longest_wait, with_progress
 from hwip.adapters.mcp.serving import Call
@@ -121,8 +121,7 @@ async def dismiss_all(call: Call[Line]) -> object:
 
 
 async def device_list(call: Call[Line]) -> object:
-    # An agent has no use for a key, and pays for every character of it.
-    return [evolve(device, public_key=None) for device in await call.service.messenger.devices()]
+    return await call.service.messenger.devices()
 
 
 async def devices(call: Call[Line]) -> object:

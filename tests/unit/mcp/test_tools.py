@@ -232,6 +232,13 @@ async def test_the_session_tools_reach_their_service():
         assert (await call("agent_read", session="--help"))["error"] == "INVALID_INPUT"
 
 
+async def test_devices_come_with_their_public_keys():
+    async with connected() as (account, agent):
+        shown = json_of(await agent.call_tool("hwip_devices"))["devices"]
+        listed = await account.client.devices()
+    assert [device["publicKey"] for device in shown] == [device.public_key for device in listed]
+
+
 async def test_an_unknown_argument_is_mentioned_and_does_not_stop_the_call():
     async with connected() as (_, agent):
         result = await agent.call_tool("hwip_devices", {"random_string": "x"})
