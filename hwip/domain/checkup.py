@@ -10,7 +10,6 @@ from hwip.domain.config import Config
 from hwip.domain.errors import HwipError
 from hwip.domain.trust.circle import Circle
 from hwip.domain.trust.pins import display_name
-from hwip.domain.trust.roster import mark
 from hwip.domain.wire.alerts import Alerts, AlertTarget
 from hwip.domain.wire.devices import Device
 
@@ -63,7 +62,7 @@ def phones(circle: Circle) -> list[Device]:
 def check_devices(circle: Circle) -> Iterator[Check]:
     me, listed = circle.roster.me, circle.listed(circle.device_id)
     rejoin = "Run `hwip pair --computer` on another of your computers, then `hwip join` here."
-    if me and circle.roster.revocation_of(mark(me)):
+    if me and circle.roster.is_revoked(me):
         yield Check("Devices", "this computer has been revoked", "fail", rejoin)
     elif me and me.public_key != circle.keys.sealing.public:
         label = "this computer's key is not the one that it paired with"
