@@ -41,6 +41,8 @@ class Home:
     url: str
     config: Config
     warnings: tuple[str, ...]
+    moved: bool
+    """Phones have a new address, and a browser must pair again at each address."""
 
 
 def port_for(wanted: Wanted, file: ConfigFile) -> int:
@@ -79,7 +81,10 @@ async def serve_home(wanted: Wanted) -> AsyncIterator[Home]:
                 if os.environ.get(name)
             ]
             config = resolve(read_config_file(), environment, Flags())
-            yield Home(url=served.url, config=config, warnings=(*warnings, *config.warnings))
+            moved = any(url and url != file.text(key) for key, url in urls.items())
+            yield Home(
+                url=served.url, config=config, warnings=(*warnings, *config.warnings), moved=moved
+            )
 
 
 async def _configure(

@@ -105,7 +105,8 @@ class Exchange:
     async def require_success(self) -> None:
         status = self.response.status_code
         if 300 <= status < 400:
-            target = origin_of(self.response.headers.get("location", "")) or "another path"
+            elsewhere = origin_of(self.response.headers.get("location", ""))
+            target = "another path" if elsewhere in (None, self.origin) else elsewhere
             message = f"{self.origin} redirects to {target}, and Hwip follows no redirect"
             raise HwipError(Code.REDIRECT_REFUSED, message)
         if not 200 <= status < 300:

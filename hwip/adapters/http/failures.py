@@ -23,7 +23,11 @@ def unreachable(origin: Origin, error: BaseException) -> Lost:
 
 def broken(origin: Origin, error: BaseException, doubt: str = "") -> Lost:
     message = f"the connection to {origin} broke ({code_of(error)}){doubt}"
-    return Lost(Code.NETWORK_ERROR, message, may_have_arrived=True)
+    lost = Lost(Code.NETWORK_ERROR, message, may_have_arrived=True)
+    if doubt:
+        # The usual advice, to retry, could send it twice.
+        lost.suggestion = Code.API_TIMEOUT.suggestion
+    return lost
 
 
 def code_of(error: BaseException) -> str:

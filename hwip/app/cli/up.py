@@ -53,7 +53,7 @@ def up(
 ) -> None:
     """Run your own relay and the phone's web app, and pair a first device.
 
-    The port and the addresses are remembered. Give "" to forget an address.
+    The port and the addresses are remembered; give "" to forget one. A new address shows a new link.
     """
     if uninstall_service:
         removed = user_service(_SERVICE).uninstall()
@@ -115,7 +115,7 @@ async def _install_service(wanted: Wanted, pairs: bool, browser: bool) -> None:
 
 
 async def _welcome(home: Home, pairs: bool, browser: bool) -> None:
-    """Say that the relay is ready. With no phone yet, pair one and try it. Trouble only warns."""
+    """Say that the relay is ready. If no phone can use it yet, pair one and try it. Trouble only warns."""
     for warning in home.warnings:
         frame.warn(warning)
     public_url, app_url = home.config.file.text("publicUrl"), home.config.file.text("appUrl")
@@ -130,7 +130,7 @@ async def _welcome(home: Home, pairs: bool, browser: bool) -> None:
 
     async with open_http_api(home.config) as api:
         courier = courier_for(home.config, api)
-        if not pairs or await _has_phone(courier):
+        if not pairs or (await _has_phone(courier) and not home.moved):
             frame.show(ready, words)
             return
         try:
@@ -152,7 +152,7 @@ async def _first_question(home: Home) -> None:
     async with client_for(home.config, shows_notices=False) as client:
         answer = await client.ask(
             "Can you see this?",
-            body="This is how your agents will ask you. Only this device can read it.",
+            body="This is how your agents will ask you. Only your paired devices can read it.",
             actions=[Action("yes", "It works", "primary")],
             timeout=600,
             context=False,

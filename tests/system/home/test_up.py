@@ -136,6 +136,13 @@ def test_a_public_url_gives_a_qr_code_and_plain_http_a_warning(scheme, home):
     assert config_of(home)["publicUrl"] == f"{scheme}://relay.test/x"
 
 
+def test_a_new_address_invites_a_phone_though_a_browser_is_paired(paired):  # noqa: F811
+    paired.up.stop()
+    for invites in (True, False):
+        with Running("up", "--public-url", "https://relay.test") as up:
+            assert ("pairUrl" in up.event("ready")) == invites
+
+
 def test_tailscale_gives_the_public_url(tmp_path):
     stand_ins.tailscale(tmp_path)
     with Running(
