@@ -51,7 +51,7 @@ class HttpRoutes:
             else:
                 route, parameters = self._router.find(method, path)
                 label = f"{method} {route.path}"
-                body = b"" if method == "GET" else await requests.read_body(receive, headers)
+                body = b"" if method == "GET" else await requests.read_body(scope, receive, headers)
                 incoming = self._incoming(scope, headers, parameters, body)
                 if route.reply is Redirect:
                     status = await self._redirect(route, incoming, send)

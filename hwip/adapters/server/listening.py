@@ -7,12 +7,14 @@ import resource
 import socket
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
+from typing import cast
 
 import anyio
 import uvicorn
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Scope
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
+from hwip.adapters.server.requests import BODY_ARRIVED
 from hwip.domain.errors import Code, HwipError
 from hwip.domain.wire.limits import MAX_FRAME_BYTES, MAX_HEAD_BYTES, PATIENCE_SECONDS
 
@@ -108,6 +110,16 @@ class _Http(HttpToolsProtocol):
         self._head_bytes = None
         self._stop_waiting()
         super().on_headers_complete()
+        if (
+            self.cycle is not None
+            and self.cycle.scope is self.scope
+            and self.scope["method"] != "HEAD"
+        ):
+            self.cycle.transport = cast(asyncio.Transport, _JoinedReply(self.transport))
+
+    def on_message_complete(self) -> None:
+        cast(Scope, self.scope)[BODY_ARRIVED] = True
+        super().on_message_complete()
 
     def _wait_for_head(self) -> None:
         self._patience = self._patience or self.loop.call_later(
@@ -118,6 +130,31 @@ class _Http(HttpToolsProtocol):
         if self._patience:
             self._patience.cancel()
             self._patience = None
+
+
+class _JoinedReply:
+    """Holds a reply's head back for the start of its body, which saves a packet on each request."""
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self._transport = transport
+        self._head: bytes | None = None
+
+    def write(self, data: bytes) -> None:
+        if self._head is None and not data.startswith(b"HTTP/1.1 100"):
+            self._head = data
+        elif self._head:
+            self._transport.write(self._head + data)
+            self._head = b""
+        else:
+            self._transport.write(data)
+
+    def close(self) -> None:
+        if self._head and not self._transport.is_closing():
+            self.write(b"")
+        self._transport.close()
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self._transport, name)
 
 
 class _Server(uvicorn.Server):

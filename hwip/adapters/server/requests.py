@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from urllib.parse import parse_qsl
 
 from starlette.requests import ClientDisconnect
-from starlette.types import Receive, Scope, Send
+from starlette.types import Message, Receive, Scope, Send
 
 from hwip.domain.addresses import origin_of
 from hwip.domain.errors import Code, HwipError, Refused, status_of
@@ -14,6 +14,8 @@ from hwip.domain.wire.limits import MAX_REQUEST_BYTES, PATIENCE_SECONDS
 from hwip.domain.wire.route import render_error
 
 API_PREFIX = "/v1"
+BODY_ARRIVED = "hwip.body_arrived"
+"""Set in a scope once the whole request is in memory. Reading it then needs no timer."""
 INERT = [(b"cache-control", b"no-store"), (b"x-content-type-options", b"nosniff")]
 
 Headers = dict[bytes, bytes]
@@ -41,7 +43,7 @@ def query_of(scope: Scope) -> dict[str, str]:
 
 
 def through_proxy(headers: Headers) -> bool:
-    return any(name in headers for name in _FORWARDED)
+    return not headers.keys().isdisjoint(_FORWARDED)
 
 
 def base_url(scheme: str, host: bytes, port: int, proxied: bool, public_url: str | None) -> str:
@@ -61,11 +63,11 @@ def length_of(headers: Headers) -> int | None:
     return int(value) if value.isdigit() and len(value) < 20 else None
 
 
-async def read_body(receive: Receive, headers: Headers) -> bytes:
+async def read_body(scope: Scope, receive: Receive, headers: Headers) -> bytes:
     if (length_of(headers) or 0) > MAX_REQUEST_BYTES:
         raise _too_large()
     body, more = bytearray(), True
-    deadline = asyncio.get_running_loop().time() + PATIENCE_SECONDS
+    deadline = None if BODY_ARRIVED in scope else _deadline()
     while more:
         piece, more = await _next_piece(receive, deadline)
         body += piece
@@ -76,9 +78,9 @@ async def read_body(receive: Receive, headers: Headers) -> bytes:
 
 async def stream_body(receive: Receive) -> AsyncIterator[bytes]:
     """A body of any length, for as long as it keeps coming."""
-    more, loop = True, asyncio.get_running_loop()
+    more = True
     while more:
-        piece, more = await _next_piece(receive, loop.time() + PATIENCE_SECONDS)
+        piece, more = await _next_piece(receive, _deadline())
         if piece:
             yield piece
 
@@ -96,15 +98,23 @@ async def refuse(send: Send, error: HwipError) -> int:
     return await reply(send, status, render_error(error), *extra)
 
 
-async def _next_piece(receive: Receive, deadline: float) -> tuple[bytes, bool]:
-    try:
-        async with asyncio.timeout_at(deadline):
-            message = await receive()
-    except TimeoutError:
-        raise Refused(408, Code.API_TIMEOUT, "the request's body stopped arriving") from None
+def _deadline() -> float:
+    return asyncio.get_running_loop().time() + PATIENCE_SECONDS
+
+
+async def _next_piece(receive: Receive, deadline: float | None) -> tuple[bytes, bool]:
+    message = await (receive() if deadline is None else _receive_by(receive, deadline))
     if message["type"] != "http.request":
         raise ClientDisconnect
     return message.get("body", b""), message.get("more_body", False)
+
+
+async def _receive_by(receive: Receive, deadline: float) -> Message:
+    try:
+        async with asyncio.timeout_at(deadline):
+            return await receive()
+    except TimeoutError:
+        raise Refused(408, Code.API_TIMEOUT, "the request's body stopped arriving") from None
 
 
 def _too_large() -> HwipError:

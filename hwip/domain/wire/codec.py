@@ -7,7 +7,8 @@ import json
 import math
 from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import Any, TypeVar
+from types import NoneType, UnionType
+from typing import Any, TypeVar, Union, get_args, get_origin
 
 import attrs
 from cattrs import AttributeValidationNote, BaseValidationError, Converter, IterableValidationNote
@@ -19,6 +20,8 @@ from hwip.domain.errors import Code, HwipError
 T = TypeVar("T")
 
 MAX_SAFE_INTEGER = 2**53 - 1
+_PLAIN = (str, int, float)
+_LISTS = (tuple, list)
 
 
 class Malformed(HwipError):
@@ -51,19 +54,19 @@ def decode(data: bytes | str, kind: type[T]) -> T:
 
 
 def unstructure(value: object) -> Any:
-    if type(value) is str:
+    if isinstance(value, _PLAIN):
         return value
-    if type(value) in _keys or attrs.has(type(value)):
-        return {
-            key: item if type(item) is str else unstructure(item)
-            for name, key in keys_of(type(value)).items()
-            if (item := getattr(value, name)) is not None
-        }
-    if isinstance(value, tuple | list):
-        return [unstructure(item) for item in value]
     if isinstance(value, dict):
         return {key: unstructure(item) for key, item in value.items()}
-    return value
+    if isinstance(value, _LISTS):
+        return [unstructure(item) for item in value]
+    if type(value) not in _keys and not attrs.has(type(value)):
+        return value
+    return {
+        key: item if type(item) is str else unstructure(item)
+        for name, key in keys_of(type(value)).items()
+        if (item := getattr(value, name)) is not None
+    }
 
 
 def dumps(value: object) -> str:
@@ -182,6 +185,17 @@ def _list_hook(kind: Any) -> Callable[[Any, Any], Any]:
     return _only(list, "a list", lambda value, _: tuple(as_list(value, list)))
 
 
+def _is_optional(kind: Any) -> bool:
+    return get_origin(kind) in (Union, UnionType) and get_args(kind)[1:] == (NoneType,)
+
+
+def _optional_hook(kind: Any) -> Callable[[Any, Any], Any]:
+    """cattrs would look up the inner hook again for every value."""
+    inner = get_args(kind)[0]
+    hook = _converter.get_structure_hook(inner)
+    return lambda value, _: None if value is None else hook(value, inner)
+
+
 _keys: dict[type, dict[str, str]] = {}
 _decoder = json.JSONDecoder(parse_constant=_finite, parse_float=_finite)
 _encoder = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False)
@@ -191,6 +205,7 @@ _converter.register_structure_hook(bool, _flag)
 _converter.register_structure_hook(int, _integer)
 _converter.register_structure_hook(float, _number)
 _converter.register_structure_hook_factory(attrs.has, _object_hook)
+_converter.register_structure_hook_factory(_is_optional, _optional_hook)
 _converter.register_structure_hook_factory(
     lambda kind: getattr(kind, "__origin__", None) is tuple, _list_hook
 )

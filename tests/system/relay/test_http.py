@@ -175,6 +175,25 @@ def test_a_request_that_was_cut_short_does_nothing(relay, http):
     assert http.get("/v1/pushes?type=link").json()["data"] == []
 
 
+def test_a_client_that_waits_for_leave_to_send_its_body_gets_it(relay):
+    head = f"POST /v1/pushes/send HTTP/1.1\r\nHost: x\r\nX-API-Key: {relay.account['HWIP_API_KEY']}\r\n"
+    with socket.create_connection(("127.0.0.1", relay.port), 20) as raw:
+        raw.sendall(f"{head}Expect: 100-continue\r\nContent-Length: 15\r\n\r\n".encode())
+        assert raw.recv(4096) == b"HTTP/1.1 100 Continue\r\n\r\n"
+        raw.sendall(b'{"type":"file"}')
+        assert re.fullmatch(rb'HTTP/1.1 200 .*\r\n\r\n{"data":{"pushId".*}}', raw.recv(4096), re.S)
+
+
+def test_pipelined_requests_get_their_replies_in_order_with_or_without_a_body(relay):
+    lines = ("HEAD /", "GET /v1/pushes", "HEAD /v1/nothing", "GET /healthz")
+    asked = "\r\n".join(f"{line} HTTP/1.1\r\nHost: x\r\n" for line in lines)
+    with socket.create_connection(("127.0.0.1", relay.port), 20) as raw:
+        raw.sendall(f"{asked}Connection: close\r\n\r\n".encode())
+        with raw.makefile("rb") as replies:
+            statuses = re.findall(rb"HTTP/1.1 (\d+)", replies.read())
+    assert statuses == [b"200", b"401", b"404", b"200"]
+
+
 def test_the_app_is_served_with_a_strict_policy_and_revalidated(http):
     page = http.get("/")
     assert page.headers["content-type"].startswith("text/html")
