@@ -1,7 +1,7 @@
 """From sending a 512-byte push to its arrival on a waiting WebSocket.
 
 One thread writes the request and then reads the socket, one push at a time. The clock stops when
-the frame with the push's text has been parsed. The servers take turns in short runs.
+the frame with that push's own text has been parsed. The servers take turns in short runs.
 
 - Our relay authenticates both ends, and sends the frame only once the push is synced to the disk.
 - ntfy (WAL, open to all) authenticates nobody, and passes a message on before it stores it.
@@ -9,6 +9,7 @@ the frame with the push's text has been parsed. The servers take turns in short 
   PostgreSQL server on this machine with its default settings, so its commits are synced too.
 """
 
+import secrets
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -73,9 +74,11 @@ def _delays(stack: ExitStack, paths: list[tuple[Server, Server]]) -> list[list[f
 
 
 def _delay(server: Server, http: Http, subscriber: Subscriber) -> float:
+    text = secrets.token_hex(len(TEXT) // 2)
+    body = server.body.replace(TEXT, text)
     began = time.perf_counter()
-    http.send("POST", server.send_path, server.body)
-    subscriber.wait_for(TEXT)
+    http.send("POST", server.send_path, body)
+    subscriber.wait_for(text)
     seconds = time.perf_counter() - began
     http.reply()
     return seconds
