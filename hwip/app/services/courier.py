@@ -149,7 +149,10 @@ class Courier:
         if self.shows_notices:
             with suppress(HwipError):
                 pins, _ = await self.pins.update(lambda known: evolve(known, changes=()))
-                notices += [change.notice for change in pins.changes]
+                stored = [change.notice for change in pins.changes]
+                # One that could not be stored at first has been said from memory.
+                notices += [notice for notice in stored if notice not in self._said]
+                self._said -= set(stored)
             with suppress(HwipError):
                 roster, _ = await self.roster.update(lambda known: evolve(known, news=()))
                 notices += roster.news

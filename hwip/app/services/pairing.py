@@ -108,8 +108,11 @@ async def await_confirmation(courier: Courier) -> None:
         pause = min(pause * 2, 1)
 
 
-async def revoke(courier: Courier, device_id: str) -> None:
-    """Distrust a device for good, tell the others, and have the relay drop it."""
+async def revoke(courier: Courier, device_id: str) -> tuple[Identity, ...]:
+    """Distrust a device for good, tell the others, and have the relay drop it.
+
+    Returns the devices that it had added. They stay verified, so the user must be told of them.
+    """
     if device_id == courier.device_id:
         raise HwipError(
             Code.INVALID_INPUT, "that is this computer", "Revoke it from another device."
@@ -140,6 +143,8 @@ async def revoke(courier: Courier, device_id: str) -> None:
     ):
         hint = "`hwip devices` lists them. On the hosted service, remove a device in its app."
         raise HwipError(Code.NOT_FOUND, "no device with that id can be revoked here", hint)
+    marks = [rosters.mark(known) for known in before.identities if known.device_id == device_id]
+    return tuple(member.identity for member in before.members if member.by in marks)
 
 
 async def confirm(courier: Courier, circle: Circle, device: Device) -> None:

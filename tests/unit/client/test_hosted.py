@@ -222,6 +222,8 @@ async def test_a_locked_or_broken_trust_file_never_stops_a_send(caplog):
             HwipError("STORAGE_FAILED", "it is locked"),
         )
         assert [len((await client.notify("T")).notices) for _ in range(2)] == [1, 0]
+        courier.pins.write_fault = None
+        assert (await client.notify("T")).notices == ()
         courier.pins.fault = HwipError("STORAGE_FAILED", "the trust file is unreadable")
         assert all([(await client.notify("T")).encrypted for _ in range(2)])
     assert caplog.messages.count("trust: the trust file is unreadable — pins not checked") == 1

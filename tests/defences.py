@@ -1,0 +1,177 @@
+"""Show that each hostile-relay test fails without its defence: `python -m tests.defences [WORD]`.
+
+Every removal is made in a scratch copy of the tree. With a WORD, only the rows that name it run.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+PYTHON, BROWSER = "tests/unit/hostile", "tests/system/web/test_hostile_relay.py"
+ANSWER, INBOX, COMMANDS = "domain/ask/answer.py", "domain/inbox.py", "domain/agents/commands.py"
+CIRCLE, ROSTER, SIGNED, INVITE = (
+    f"domain/trust/{n}.py" for n in ("circle", "roster", "signatures", "pairing")
+)
+APP = "adapters/web/static/"
+
+# fmt: off
+# Each defence: the tests that must then fail, as for `pytest -k`, and its removal as (file, old, new).
+TABLE = {
+    "only verified keys are sealed for": ("added_device or swapped_after or used_link or old_list",
+        (CIRCLE, "self.verified(device) is not None", "True")),
+    "only verified senders are believed": ("its_own_key or only_the_relay_vouches",
+        (CIRCLE, "self.strict and not sender", "False")),
+    "other computers get no question": ("not_sealed_for_another",
+        ("domain/gates/sending.py", "or not circle.strict", "or True")),
+    "a signature must hold": (
+        "a_button or changes_the or moves_the or recipient_sign"
+        " or reflected or old_signature or own_signature or True-signature",
+        (SIGNED, "if not signature_holds(", "if False and signature_holds("),
+        (SIGNED, "auth.from_ != sender.device_id or reader_id not in auth.to", "False")),
+    "a signer always signs": ("strips_the or no_signature or False-is",
+        (CIRCLE, "if sender and sender.signing_key:", "if sender and b'\"sig\"' in plaintext:")),
+    "a signature names its readers": ("meant_for_another", (SIGNED, " or reader_id not in auth.to", "")),
+    "a message has one kind": ("as_a_note] or a_preview",
+        (SIGNED, "auth.kind != kind", "False"),
+        (CIRCLE, "if message.labels != (", "if False and (")),
+    "a file has a signed digest": ("replaced",
+        ("domain/sealing/files.py", "self._digest not in (None, _digest(self._hashes))", "False")),
+    "a file has a signed nonce": ("swapped_files",
+        ("domain/sealing/files.py", "self._digest not in (None, _digest(self._hashes))", "False"),
+        ("domain/sealing/files.py", "self._whole.finalize_with_tag(sealed[-TAG_BYTES:])", "pass")),
+    "only those asked may answer": ("was_not_asked",
+        (ANSWER, 'asked.recipients.get(response.responded_device_id or "") != key', "False")),
+    "an answer is sealed": ("unsealed_answer",
+        (ANSWER, 'raise Unreadable("it is not sealed")', "return None")),
+    "an answer names its question": ("another_question or exact_bytes",
+        (ANSWER, " or label.ask != asked.id", ""),
+        (ANSWER, "message.auth.question != asked.digest", "False")),
+    "an answer has a deadline": ("after_the_deadline", (ANSWER, "/ 1000) > deadline", "/ 1000) < 0")),
+    "a fallback is no choice": ("withheld_answer",
+        (ANSWER, "isinstance(self, Chosen) and self.action_id", 'self.as_json().get("actionId")')),
+    "answers are padded": ("one_length", (CIRCLE, "if message.answer:", "if False:")),
+    "buttons stay out of the clear": ("sees_no_button",
+        ("domain/ask/request.py", "actions=None if all_ours else", "actions=")),
+    "the inbox needs a sealed question": ("question and in_the_clear",
+        ("app/services/inbox.py", 'raise Unreadable("it is not sealed")', "return None")),
+    "the inbox draws from the seal": ("clear_fields",
+        (INBOX, "self.opened.message.terms or self.status", "self.status")),
+    "the inbox marks what is unsealed": ("unsealed_note",
+        ("app/services/inbox.py", "sealed=opened is not None", "sealed=True")),
+    "the inbox shows an id once": ("shown_once",
+        ("app/services/inbox.py", "auth.id if auth else push.push_id", "push.push_id")),
+    "signed ids outlast a flood": ("flood", (INBOX, " if (id == push) == (message_id == push_id)", "")),
+    "the inbox keeps the signed deadline": ("past_its_deadline", (INBOX, "    if terms:", "    if False:")),
+    "revoking closes a question": ("asker_is_revoked",
+        (INBOX, "if circle.roster.has_revoked_key(", "if False and (")),
+    "command numbers rise": ("typed_once", (COMMANDS, "if command.number <= max(", "if False and max(")),
+    "a command is fresh": ("command_held_back", (COMMANDS, "> WINDOW_SECONDS", "< 0")),
+    "a command names its target": ("command_cannot_be_moved",
+        (COMMANDS, " or (label.device, label.session) != (circle.device_id, push.agent_session_name)", "")),
+    "a command is sealed": ("command_in_the_clear", (COMMANDS, "if not push.is_encrypted:", "if False:")),
+    "a command to oneself is signed": ("command_to_itself", (CIRCLE, " or self._unpaired_self()", "")),
+    "the offer is proved": ("refuses_an_inviter",
+        (INVITE, "and _fingerprint(offer.inviter) == self.inviter_fingerprint", ""),
+        (INVITE, "and _same(offer.proof, ", "and (offer.proof, ")),
+    "the claim is proved": ("refuses_a_newcomer or claim_of_one",
+        (INVITE, "and _same(claim.proof, ", "and (claim.proof, ")),
+    "a link has one fragment": ("smuggle",
+        (INVITE, 'fragment with it."""\n        if not', 'fragment with it."""\n        if False and')),
+    "statements are signed": ("nor_alter", (ROSTER, "author if holds else None", "author")),
+    "phones introduce nobody": ("phone_cannot_bring", (ROSTER, 'author.role == "computer"', "True")),
+    "a revocation removes": ("revoked_phone or revoked_computer", (ROSTER, " if member not in news", "")),
+    "a revocation is for ever": ("old_list", (ROSTER, "if roster.is_revoked(identity):", "if False:")),
+    "a stored revocation beats an old list": ("no_list",
+        ("app/services/courier.py", "evolve(circle, roster=roster).open", "circle.open")),
+    "messages carry revocations": ("dropped_revocation",
+        (CIRCLE, "revoked=self.roster.revoked[-_REVOCATIONS_CARRIED:] or None,", "")),
+    "a newcomer waits to be listed": ("newcomer_is_not_told",
+        (ROSTER, "roster.awaiting and roster.me not in said.devices", "False")),
+    "an unaware computer introduces nobody new": ("planted",
+        (ROSTER, "for revocation in unheard", "for revocation in ()")),
+    "a revocation drops what it does not keep": ("planted", (ROSTER, "elif member.by and", "elif False and")),
+    "revoking names what stays": ("last_moment", ("app/services/pairing.py", "member.by in marks", "False")),
+    "a revocation needs no disk": ("cannot_be_saved",
+        ("app/services/courier.py", "change(await self.roster.load())", "await self.roster.load()")),
+    "a fingerprint replaces no signer": ("downgraded",
+        ("app/services/pairing.py", "owner and owner.signing_key and", "False and")),
+    "app: a signature must hold": ("a_button or changes_the or moves_the or recipient_sign or reflected",
+        (APP + "trust/signed.js", "holds ? parse", "true ? parse")),
+    "app: a signer always signs": ("strips_the",
+        (APP + "messages/read.js", "= sender?.signingKey", "= fromUtf8(bytes).includes('\"sig\"')")),
+    "app: only verified senders are believed": ("its_own_key",
+        (APP + "messages/read.js", 'mode === "strict"', "false")),
+    "app: a question is sealed": ("in_the_clear",
+        (APP + "services/items.js", "if (push.ask || push.type === COMMAND)", "if (false)")),
+    "app: a message has one kind": ("as_a_note]",
+        (APP + "messages/read.js", " || !expected.includes(kind)", "")),
+    "app: an id is shown once": ("replayed", (APP + "services/items.js", "first !== pushId", "false")),
+    "app: the signed deadline": ("past_its_deadline",
+        (APP + "messages/question.js", "content.terms?.expiresAt ?? ", "")),
+    "app: a file has a signed digest": ("replaced",
+        (APP + "sealing/files.js", "if (meta.digest &&", "if (false &&")),
+    "app: unsealed words have no author": ("own_words",
+        (APP + "views/sessions.js", "item.message && directory", "directory")),
+    "app: the signed date": ("own_words", (APP + "ui/format.js", "message?.auth?.at ?? NaN", "NaN")),
+    "app: only verified keys are sealed for": ("added_device",
+        (APP + "services/directory.js", 'mode === "auto" && ', "")),
+    "app: statements are signed": ("added_device",
+        (APP + "trust/roster.js", " || !(await verify(key, LABEL + payload, signature))", "")),
+    "app: JSON is not a view": ("draw_elements", (APP + "ui/dom.js", "made.has(child)", "true")),
+    "app: the offer is proved": ("key_swapped_while",
+        (APP + "trust/invite.js", "proof !== expected || ", "")),
+    "app: its claim is proved": ("refuses_a_browser",
+        (INVITE, "and _same(claim.proof, ", "and (claim.proof, ")),
+    "app: messages carry revocations": ("dropped_revocation",
+        (APP + "services/items.js", "message.auth?.revoked ?? []", "[]")),
+    "app: a revocation is for ever": ("dropped_revocation",
+        (APP + "trust/roster.js", "if (isRevoked(roster, member.mark))", "if (false)"),
+        (APP + "trust/roster.js", "if (!unheard.every(", "if (false && unheard.every(")),
+    "app: revoking closes a question": ("revoking_closes",
+        (APP + "services/feed.js", "return this.#merge([]);", "return Promise.resolve();")),
+    "app: an unaware computer introduces nobody new": ("planted",
+        (APP + "trust/roster.js", "if (!unheard.every(", "if (false && unheard.every(")),
+}
+# fmt: on
+
+
+def without(defence):
+    """Whether any of its tests went on passing, and what to print."""
+    selected, *removals = TABLE[defence]
+    with tempfile.TemporaryDirectory() as scratch:
+        for folder in ("hwip", "tests"):
+            shutil.copytree(ROOT / folder, Path(scratch, folder))
+        shutil.copy(ROOT / "pyproject.toml", scratch)
+        for name, old, new in removals:
+            text = (file := Path(scratch, "hwip", name)).read_text()
+            if text.count(old) != 1:
+                return True, f"STALE   {defence}: {name} has {old!r} {text.count(old)} times"
+            file.write_text(text.replace(old, new))
+        tests = BROWSER if defence.startswith("app:") else PYTHON
+        command = [sys.executable, "-m", "pytest", tests, "-k", selected, "-qrA", "--tb=no"]
+        wide = os.environ | {"COLUMNS": "260"}  # Room for why each test failed.
+        printed = subprocess.run(
+            command, cwd=scratch, env=wide, capture_output=True, text=True
+        ).stdout
+    outcomes = re.findall(r"^(PASSED|FAILED|ERROR) tests/\S+::(.+)$", printed, re.MULTILINE)
+    unmoved = not outcomes or any(outcome != "FAILED" for outcome, _ in outcomes)
+    lines = "".join(f"\n          {outcome} {test}" for outcome, test in outcomes)
+    return unmoved, f"{'MISSED' if unmoved else 'caught':8}{defence}{lines}"
+
+
+if __name__ == "__main__":
+    rows = [defence for defence in TABLE if " ".join(sys.argv[1:]) in defence]
+    missed = 0
+    # Most of the time goes on browsers that wait for what never comes.
+    with ThreadPoolExecutor(3) as pool:
+        for unmoved, report in pool.map(without, rows):
+            print(report, flush=True)
+            missed += unmoved
+    print(f"{len(rows) - missed} of {len(rows)} removals were caught.")
+    sys.exit(bool(missed or not rows))
