@@ -139,6 +139,7 @@ async def _messages(home):
         asks.EventRef(hook_id=hook_id, event_id=event.event_id) for event in events
     )
     await home.phone.call(asks.RESPOND, answer(answered, name))
+    await computer.call(asks.TRIGGER, question(hook_id, idempotency_key=f"key-{hook_id}"))
     return _by(
         computer,
         {
@@ -152,6 +153,7 @@ async def _messages(home):
                 push_id=typed, receipt=pushes.Receipt(delivery="queued", reason="busy")
             ),
             asks.TRIGGER: question(hook_id),
+            asks.FIND_QUESTION: asks.Lookup(hook_id=hook_id, key=f"key-{hook_id}"),
             asks.READ_EVENT: answered,
             asks.WITHDRAW: asks.Withdraw(hook_id=hook_id, event_id=waiting.event_id),
             asks.ACKNOWLEDGE: asks.Acknowledge(hook_id=hook_id, event_id=answered.event_id),

@@ -1,7 +1,8 @@
 """The ask as a state machine: every retry, poll and deadline is decided here.
 
-Each open state says what to do and when: `Sending` sends the same request, `Waiting` reads the
-event, `Checking` lists the devices and opens the answer. `step` takes what came of that.
+Each open state says what to do and when: `Sending` sends the same request, `Looking` asks whether
+one of those tries arrived, `Waiting` reads the event, and `Checking` lists the devices and opens the
+answer. `step` takes what came of that.
 """
 
 import re
@@ -22,19 +23,23 @@ _WAKE_GRACE_SECONDS = 30
 _RESTART_SECONDS = 30
 """How long our own relay is waited for when giving up could lose an answer that it has taken."""
 _RESTART_PAUSE = 2.0
-_LONG_OUTAGE_PAUSE = 10.0
 
 UNALERTED = "No device could be alerted, so nobody may have seen it. `hwip doctor` shows why."
 _RESENT = "It was sent more than once, so it is in the app, but nobody may have been alerted."
 
 
 @frozen(kw_only=True)
-class Sending:
+class _Open:
+    at: float
+    ours: bool = False
+    """The relay is Hwip's own. It keeps questions and answers through a restart, so it is waited for."""
+
+
+@frozen(kw_only=True)
+class Sending(_Open):
     request: Trigger = field(repr=False)
     """With its idempotency key, so that a retry cannot become a second question."""
-    at: float
     give_up_at: float
-    started_at: float
     pauses: tuple[float, ...] = _RESEND_PAUSES
     in_progress_pauses: tuple[float, ...] = _IN_PROGRESS_PAUSES
     doubt: bool = False
@@ -42,9 +47,19 @@ class Sending:
 
 
 @frozen(kw_only=True)
-class Waiting:
+class Looking(_Open):
+    """The tries ran out in doubt. If the question is on the phone, its answer must find a reader."""
+
+    idempotency_key: str
+    deadline: float
+    give_up_at: float
+    cause: HwipError
+    failures: int = 0
+
+
+@frozen(kw_only=True)
+class Waiting(_Open):
     event_id: str
-    at: float
     deadline: float
     give_up_at: float
     reads: int = 0
@@ -55,9 +70,8 @@ class Waiting:
 
 
 @frozen(kw_only=True)
-class Checking:
+class Checking(_Open):
     event_id: str
-    at: float
     deadline: float
     response: Response | None = field(repr=False)
     read_at: float
@@ -81,7 +95,7 @@ class Failed:
     error: HwipError
 
 
-Open = Sending | Waiting | Checking
+Open = Sending | Looking | Waiting | Checking
 State = Open | Answered | Unanswered | Failed
 
 
@@ -108,8 +122,6 @@ class Faulted:
     """What the state called for raised `error`."""
 
     error: HwipError
-    keep_trying: bool = False
-    """The relay is ours: it keeps questions and answers through a restart, so it is waited for."""
 
 
 @frozen
@@ -130,54 +142,65 @@ class Aborted:
 Happening = Accepted | Read | Believed | Faulted | Woken | Overslept | Aborted
 
 
-def start(request: Trigger, now: float) -> Sending:
-    return Sending(request=request, at=now, started_at=now, give_up_at=now + request.timeout)
+def start(request: Trigger, now: float, *, ours: bool = False) -> Sending:
+    return Sending(request=request, at=now, give_up_at=now + request.timeout, ours=ours)
 
 
 def step(state: State, happening: Happening, now: float) -> State:
     """The next state. What does not concern a state leaves it as it is, and an end is final."""
     match state, happening:
-        case Sending(), Accepted(reply):
+        case Sending() | Looking(), Accepted(reply):
             return _accepted(state, reply, now)
-        case Sending(), Faulted(error, keep_trying):
-            return _send_failed(state, error, keep_trying, now)
+        case Sending(), Faulted(error):
+            return _send_failed(state, error, now)
         case Sending(), Overslept():
             error = Lost(Code.NETWORK_ERROR, "its time ran out", may_have_arrived=False)
-            return _send_failed(state, error, False, now)
-        case Sending(), Aborted():
-            fate = "it may still have been sent" if state.doubt else "nothing was sent"
+            return _send_failed(state, error, now)
+        case Looking(), Faulted(error):
+            return _look_failed(state, error, now)
+        case Sending() | Looking(), Aborted():
+            doubt = isinstance(state, Looking) or state.doubt
+            fate = "it may still have been sent" if doubt else "nothing was sent"
             return Failed(HwipError(Code.ABORTED, f"the ask was cancelled; {fate}"))
         case Waiting(), Read() as read:
             return _read(state, read, now)
-        case Waiting(), Faulted(error, keep_trying):
-            return _read_failed(state, error, keep_trying, now)
+        case Waiting(), Faulted(error):
+            return _read_failed(state, error, now)
         case Waiting(), Woken():
             return evolve(state, at=now, woken=True)
         case Checking(), Believed(opened):
             return Answered(state.event_id, opened, state.response)
-        case Checking(), Faulted(error, keep_trying):
-            return _check_failed(state, error, keep_trying, now)
+        case Checking(), Faulted(error):
+            return _check_failed(state, error, now)
         case Waiting() | Checking(), Aborted():
             return _failed(state, Code.ABORTED, "the ask was cancelled after it was sent")
     return state
 
 
-def _accepted(state: Sending, reply: Triggered, now: float) -> State:
+def _accepted(state: Sending | Looking, reply: Triggered, now: float) -> State:
     if not reply.event_id or not re.fullmatch(r"[A-Za-z0-9_-]{1,128}", reply.event_id):
         message = "the reply names no event: the question may be on the phone, but cannot be read"
         return Failed(HwipError(Code.BAD_RESPONSE, message, Code.SEND_UNCONFIRMED.suggestion))
+    if isinstance(state, Looking):
+        doubt, deadline = True, state.deadline
+    else:
+        doubt, deadline = state.doubt, now + state.request.timeout
     notice = None
     if reply.notified is False:
         notice = UNALERTED
-    elif reply.notified is None and state.doubt and reply.alert != "accepted":
+    elif reply.notified is None and doubt and reply.alert != "accepted":
         notice = _RESENT
-    deadline = now + state.request.timeout
     return Waiting(
-        event_id=reply.event_id, at=now, deadline=deadline, give_up_at=deadline, notice=notice
+        ours=state.ours,
+        event_id=reply.event_id,
+        at=now,
+        deadline=deadline,
+        give_up_at=deadline,
+        notice=notice,
     )
 
 
-def _send_failed(state: Sending, error: HwipError, keep_trying: bool, now: float) -> State:
+def _send_failed(state: Sending, error: HwipError, now: float) -> State:
     in_progress = error.code == Code.IDEMPOTENCY_IN_PROGRESS
     if not in_progress and not is_transient(error):
         more = " (an earlier try may have arrived)" if state.doubt else ""
@@ -189,23 +212,36 @@ def _send_failed(state: Sending, error: HwipError, keep_trying: bool, now: float
         if in_progress:
             return evolve(state, at=at, in_progress_pauses=pauses[1:], doubt=doubt)
         return evolve(state, at=at, pauses=pauses[1:], doubt=doubt)
-    # It may be on the phone already, where an answer would go to nobody. But a relay that is
-    # there and says that it cannot store anything has a fault that the caller should hear of.
-    restarted_at = state.started_at + _RESTART_SECONDS
-    give_up_at = max(state.give_up_at, restarted_at)
-    at = now + (_RESTART_PAUSE if now < restarted_at else _LONG_OUTAGE_PAUSE)
-    if (
-        doubt
-        and keep_trying
-        and at < (restarted_at if error.code == Code.UNAVAILABLE else give_up_at)
-    ):
-        return evolve(state, at=at, give_up_at=give_up_at, doubt=True)
+    if doubt and state.ours and (key := state.request.idempotency_key):
+        # No try began after `give_up_at`, however long the computer has slept since.
+        deadline = min(now, state.give_up_at) + state.request.timeout
+        give_up_at = max(deadline, now + _RESTART_SECONDS)
+        return Looking(
+            ours=True,
+            idempotency_key=key,
+            at=now,
+            deadline=deadline,
+            give_up_at=give_up_at,
+            cause=error,
+        )
     if doubt:
-        message = f"the question may have been sent. The last failure: {error.message}"
-        return Failed(HwipError(Code.SEND_UNCONFIRMED, message))
+        return _unconfirmed(error)
     return Failed(
         HwipError(error.code, f"the question was not sent: {error.message}", error.suggestion)
     )
+
+
+def _look_failed(state: Looking, error: HwipError, now: float) -> State:
+    give_up_at = _after_any_sleep(state, now)
+    if not is_transient(error) or now >= give_up_at:
+        return _unconfirmed(state.cause)
+    at = min(now + _back_off(state.failures), give_up_at)
+    return evolve(state, at=at, give_up_at=give_up_at, failures=state.failures + 1)
+
+
+def _unconfirmed(cause: HwipError) -> Failed:
+    message = f"the question may have been sent. The last failure: {cause.message}"
+    return Failed(HwipError(Code.SEND_UNCONFIRMED, message))
 
 
 def _may_have_arrived(error: HwipError) -> bool:
@@ -219,6 +255,7 @@ def _read(state: Waiting, read: Read, now: float) -> State:
     notice = UNALERTED if event.alert == "failed" else state.notice
     if event.status == "responded":
         return Checking(
+            ours=state.ours,
             event_id=state.event_id,
             at=now,
             deadline=state.deadline,
@@ -244,17 +281,15 @@ def _read(state: Waiting, read: Read, now: float) -> State:
     )
 
 
-def _read_failed(state: Waiting, error: HwipError, keep_trying: bool, now: float) -> State:
+def _read_failed(state: Waiting, error: HwipError, now: float) -> State:
     not_there_yet = isinstance(error, Refused) and error.status == 404 and state.reads == 0
     if not is_transient(error) and not not_there_yet:
         return _failed(state, error.code, error.message, error.suggestion)
-    give_up_at = state.give_up_at
-    if now - state.at > _WAKE_GRACE_SECONDS:
-        give_up_at = max(give_up_at, now + _WAKE_GRACE_SECONDS)
+    give_up_at = _after_any_sleep(state, now)
     if now < give_up_at:
-        at = min(now + min(2 ** min(state.failures, 4), 15), give_up_at)
+        at = min(now + _back_off(state.failures), give_up_at)
         return evolve(state, at=at, give_up_at=give_up_at, failures=state.failures + 1)
-    if keep_trying:
+    if state.ours:
         # An answer may have been taken since the last good read, however fresh that is.
         if now < state.deadline + _RESTART_SECONDS:
             return evolve(state, at=now + _RESTART_PAUSE, give_up_at=give_up_at)
@@ -264,14 +299,24 @@ def _read_failed(state: Waiting, error: HwipError, keep_trying: bool, now: float
     return _failed(state, Code.POLL_FAILED, message)
 
 
-def _check_failed(state: Checking, error: HwipError, keep_trying: bool, now: float) -> State:
+def _check_failed(state: Checking, error: HwipError, now: float) -> State:
     if is_transient(error) and state.pauses:
         return evolve(state, at=now + state.pauses[0], pauses=state.pauses[1:])
     give_up_at = max(state.deadline, state.read_at + _RESTART_SECONDS)
-    if is_transient(error) and keep_trying and now < give_up_at:
+    if is_transient(error) and state.ours and now < give_up_at:
         return evolve(state, at=now + _RESTART_PAUSE)
     message = f"an answer came, but it was not believed: {error.message}"
     return _failed(state, Code.SEALED_ASK_FAILED, message)
+
+
+def _after_any_sleep(state: Looking | Waiting, now: float) -> float:
+    """When to give up."""
+    slept = now - state.at > _WAKE_GRACE_SECONDS
+    return max(state.give_up_at, now + _WAKE_GRACE_SECONDS) if slept else state.give_up_at
+
+
+def _back_off(failures: int) -> float:
+    return min(2.0 ** min(failures, 4), 15)
 
 
 def _failed(state: Waiting | Checking, code: str, message: str, suggestion: str = "") -> Failed:

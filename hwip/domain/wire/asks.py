@@ -56,6 +56,13 @@ class Triggered:
 
 
 @frozen(kw_only=True)
+class Lookup:
+    hook_id: str
+    key: str
+    """The idempotency key that the question was sent with."""
+
+
+@frozen(kw_only=True)
 class Response:
     responded_device_id: str | None = None
     sealed: Envelope | None = None
@@ -125,6 +132,9 @@ class Acknowledge:
 _EVENT = "/hooks/{hook_id}/events/{event_id}"
 
 TRIGGER = Route("POST", "/hooks/{hook_id}/trigger", Trigger, Triggered, Scope.HOOK_WRITE)
+FIND_QUESTION = Route(
+    "GET", "/hooks/{hook_id}/trigger", Lookup, Triggered, Scope.HOOK_WRITE, timeout=15
+)
 READ_EVENT = Route("GET", _EVENT, EventRef, Event, Scope.HOOK_WRITE, timeout=15)
 RESPOND = Route("POST", _EVENT + "/respond", Respond, Nothing, Scope.HOOK_ANSWER)
 CANCEL = Route("POST", _EVENT + "/cancel", EventRef, Nothing, Scope.HOOK_ANSWER)

@@ -6,11 +6,13 @@ from attrs import asdict, evolve
 from hwip.domain.wire.asks import (
     ACKNOWLEDGE,
     CANCEL,
+    FIND_QUESTION,
     READ_EVENT,
     RESPOND,
     TRIGGER,
     WITHDRAW,
     Acknowledge,
+    Lookup,
     TriggerMetadata,
     Withdraw,
 )
@@ -51,6 +53,17 @@ async def test_a_phone_is_told_a_questions_terms_by_frame_and_by_feed(me):
     assert (card.hook_id, card.event_id, card.status) == (ref.hook_id, ref.event_id, "pending")
     assert (card.accepts_files, card.accepts_exit, card.input_type) == (True, None, "multiline")
     assert (told["eventId"], told["expiresAt"]) == (ref.event_id, card.expires_at)
+
+
+async def test_a_question_is_found_by_its_idempotency_key_and_looking_asks_nothing(me):
+    lookup = Lookup(hook_id=me.hook_id, key="a/b&c")
+    assert await refusal(me.computer.call(FIND_QUESTION, lookup)) == (404, "NOT_FOUND")
+    assert await cards(me) == []
+    ref = await me.ask(idempotency_key=lookup.key)
+    assert (await me.computer.call(FIND_QUESTION, lookup)).event_id == ref.event_id
+    assert (await refusal(me.computer.call(FIND_QUESTION, evolve(lookup, hook_id="other"))))[
+        0
+    ] == 404
 
 
 async def test_racing_repeats_of_one_request_make_one_question(me):

@@ -18,6 +18,7 @@ REQUEST = Trigger(
     device_key_map={},
     timeout=300,
 )
+OURS = m.start(REQUEST, 0, ours=True)
 OPENED = object()
 NO_CONNECTION = m.Faulted(Lost("NETWORK_ERROR", "ECONNREFUSED", may_have_arrived=False))
 RESET = m.Faulted(Lost("NETWORK_ERROR", "ECONNRESET", may_have_arrived=True))
@@ -46,6 +47,7 @@ def name(state):
 
 STATES = {
     "Sending": run()[0],
+    "Looking": run(*[RESET] * 4, state=OURS)[0],
     "Waiting": run(ACCEPTED)[0],
     "Checking": run(ACCEPTED, RESPONDED)[0],
     "Answered": run(ACCEPTED, RESPONDED, m.Believed(OPENED))[0],
@@ -71,6 +73,10 @@ MOVES = {
     ("Sending", "final"): "FORBIDDEN",
     ("Sending", "overslept"): "Sending",
     ("Sending", "aborted"): "ABORTED",
+    ("Looking", "accepted"): "Waiting",
+    ("Looking", "transient"): "Looking",
+    ("Looking", "final"): "SEND_UNCONFIRMED",
+    ("Looking", "aborted"): "ABORTED",
     ("Waiting", "pending"): "Waiting",
     ("Waiting", "responded"): "Checking",
     ("Waiting", "cancelled"): "CANCELLED",
@@ -181,38 +187,48 @@ def test_a_good_read_in_the_last_15_seconds_makes_it_a_timeout(last_good, ending
     assert name(run(*[RESET] * 9, state=m.step(run(ACCEPTED)[0], PENDING, last_good))[0]) == ending
 
 
-RESTARTING = m.Faulted(RESET.error, keep_trying=True)
+def test_on_our_relay_four_tries_in_doubt_are_followed_by_looking_and_not_by_a_fifth():
+    looking, moments = run(RESET, *[NO_CONNECTION] * 3, state=OURS)
+    assert (name(looking), looking.idempotency_key, moments) == ("Looking", "k", [0, 1, 3, 7])
+    found = run(NO_CONNECTION, ACCEPTED, state=looking)[0]
+    assert (name(found), found.deadline, found.ours) == ("Waiting", 307, True)
+    none, moments = run(refused(404, "NOT_FOUND"), state=looking)
+    assert (name(none), moments) == ("SEND_UNCONFIRMED", [7])
+    assert "ECONNREFUSED" in none.error.message
+    assert "may still have been sent" in run(m.Aborted(), state=looking)[0].error.message
 
 
-@pytest.mark.parametrize(
-    ("timeout", "fault", "last_try"),
-    [(300, RESET, 291), (3, RESET, 29), (300, refused(503, "UNAVAILABLE"), 29)],
-)
-def test_on_our_relay_a_question_that_may_be_on_the_phone_is_not_given_up_soon(
-    timeout, fault, last_try
+@pytest.mark.parametrize(("timeout", "last_look"), [(300, 307), (3, 31)])
+def test_looking_goes_on_while_the_question_may_be_open_and_for_30_seconds_at_least(
+    timeout, last_look
 ):
-    sending = m.start(evolve(REQUEST, timeout=timeout), 0)
-    state, moments = run(*[evolve(fault, keep_trying=True)] * 99, state=sending)
-    assert (name(state), moments[-1]) == ("SEND_UNCONFIRMED", last_try)
-    late = run(*[RESTARTING] * 9, state=sending)[0]
-    assert (late.request, late.at < late.give_up_at) == (sending.request, True)
+    state, moments = run(
+        *[RESET] * 99, state=m.start(evolve(REQUEST, timeout=timeout), 0, ours=True)
+    )
+    assert (name(state), moments[-1]) == ("SEND_UNCONFIRMED", last_look)
 
 
-def test_a_question_that_surely_did_not_arrive_gets_four_tries_on_our_relay_too():
-    state, moments = run(*[m.Faulted(NO_CONNECTION.error, keep_trying=True)] * 9)
+def test_a_question_in_doubt_is_looked_for_after_a_sleep_and_gains_no_time_by_it():
+    looking = m.step(run(RESET, state=OURS)[0], m.Overslept(), 9_000)
+    assert (name(looking), looking.deadline) == ("Looking", 600)
+    assert m.step(looking, NO_CONNECTION, 20_000).give_up_at == 20_030
+
+
+def test_a_question_that_surely_did_not_arrive_is_not_looked_for():
+    state, moments = run(*[NO_CONNECTION] * 9, state=OURS)
     assert (name(state), moments) == ("NETWORK_ERROR", [0, 1, 3, 7])
 
 
 def test_only_our_relay_itself_can_say_that_nobody_answered():
-    waiting = m.step(run(ACCEPTED)[0], PENDING, 299)
-    state, moments = run(*[RESTARTING] * 99, state=waiting)
+    waiting = m.step(run(ACCEPTED, state=OURS)[0], PENDING, 299)
+    state, moments = run(*[RESET] * 99, state=waiting)
     assert (name(state), moments[-1]) == ("POLL_FAILED", 330)
-    assert name(run(*[RESTARTING] * 9, RESPONDED, state=waiting)[0]) == "Checking"
+    assert name(run(*[RESET] * 9, RESPONDED, state=waiting)[0]) == "Checking"
 
 
 def test_an_answer_read_at_the_deadline_waits_for_a_restart_too():
-    checking = m.step(run(ACCEPTED)[0], RESPONDED, 300)
-    assert run(*[RESTARTING] * 99, state=checking)[1][-1] == 330
+    checking = m.step(run(ACCEPTED, state=OURS)[0], RESPONDED, 300)
+    assert run(*[RESET] * 99, state=checking)[1][-1] == 330
 
 
 def test_a_slow_reply_from_before_the_deadline_does_not_show_that_nobody_answered():
@@ -235,7 +251,7 @@ def test_after_sleeping_past_the_deadline_the_network_gets_time_to_return():
 def test_the_device_list_gets_three_tries_or_on_our_relay_until_the_deadline():
     state, moments = run(ACCEPTED, RESPONDED, *[RESET] * 9)
     assert (name(state), moments[2:]) == ("SEALED_ASK_FAILED", [0, 1, 2])
-    state, moments = run(ACCEPTED, RESPONDED, *[m.Faulted(RESET.error, keep_trying=True)] * 200)
+    state, moments = run(ACCEPTED, RESPONDED, *[RESET] * 200, state=OURS)
     assert (name(state), moments[-1]) == ("SEALED_ASK_FAILED", 300)
 
 
@@ -250,10 +266,13 @@ ANYTHING = [
 
 @settings(max_examples=200)
 @given(
-    st.lists(st.tuples(st.sampled_from(ANYTHING), st.sampled_from([0, 0, 1, 40, 400])), max_size=25)
+    st.lists(
+        st.tuples(st.sampled_from(ANYTHING), st.sampled_from([0, 0, 1, 40, 400])), max_size=25
+    ),
+    st.booleans(),
 )
-def test_no_order_of_happenings_changes_the_request_or_makes_a_choice_of_silence(script):
-    state, now, history = m.start(REQUEST, 0), 0, []
+def test_no_order_of_happenings_changes_the_request_or_makes_a_choice_of_silence(script, ours):
+    state, now, history = m.start(REQUEST, 0, ours=ours), 0, []
     for happening, delay in script:
         now = max(now, getattr(state, "at", 0)) + delay
         before, state = state, m.step(state, happening, now)

@@ -42,9 +42,9 @@ async def test_a_relay_that_is_not_running_is_reported_within_seconds(account):
         await ask.wait(0)
 
 
-@pytest.mark.parametrize("timeout", [3, 60])
+@pytest.mark.parametrize(("timeout", "tries"), [(3, 2), (60, 4)])
 async def test_a_question_whose_reply_was_lost_just_before_an_outage_gets_its_answer(
-    account, timeout
+    account, timeout, tries
 ):
     account.computer.api.inject(LoseReply(), on=TRIGGER)
     account.phone.will_tap("Deploy")
@@ -52,7 +52,16 @@ async def test_a_question_whose_reply_was_lost_just_before_an_outage_gets_its_an
     await account.clock.settle()
     await outage(account, 25)
     assert await account.finish(ask.wait()) == Chosen("Deploy")
-    assert len(account.phone.received) == 1
+    assert (len(account.phone.received), len(account.computer.api.sent(TRIGGER))) == (1, tries)
+
+
+async def test_a_relay_that_cannot_store_the_question_is_reported_after_four_tries(account):
+    account.computer.api.inject(Refuse(), on=TRIGGER, times=99)
+    ask = account.client.start_ask(DEPLOY)
+    await account.clock.advance(7)
+    with pytest.raises(HwipError) as raised:
+        await ask.wait(0)
+    assert (raised.value.code, account.phone.received) == ("SEND_UNCONFIRMED", [])
 
 
 async def test_a_last_moment_answer_is_not_replaced_by_the_fallback(account):

@@ -20,11 +20,13 @@ from hwip.domain.remote import state_after
 from hwip.domain.sealing.encoding import b64url
 from hwip.domain.wire.asks import (
     ACKNOWLEDGE,
+    FIND_QUESTION,
     READ_EVENT,
     TRIGGER,
     WITHDRAW,
     Acknowledge,
     EventRef,
+    Lookup,
     Withdraw,
 )
 from hwip.domain.wire.devices import Feature
@@ -171,12 +173,15 @@ class Ask:
             try:
                 return await self._act(state, composed)
             except HwipError as error:
-                return machine.Faulted(error, composed.circle.offers(Feature.ASK_LIFECYCLE))
+                return machine.Faulted(error)
         return machine.Aborted()
 
     async def _act(self, state: machine.Open, composed: Composed) -> machine.Happening:
         if isinstance(state, machine.Sending):
             return machine.Accepted(await self._api.call(TRIGGER, state.request))
+        if isinstance(state, machine.Looking):
+            lookup = Lookup(hook_id=composed.hook_id, key=state.idempotency_key)
+            return machine.Accepted(await self._api.call(FIND_QUESTION, lookup))
         if isinstance(state, machine.Waiting):
             reference = EventRef(hook_id=composed.hook_id, event_id=state.event_id)
             began = self._clock.now()
@@ -192,7 +197,7 @@ class Ask:
         if isinstance(state, machine.Waiting):
             self._event_id, self.deadline = state.event_id, state.deadline
             self._notice = state.notice
-            if isinstance(before, machine.Sending):
+            if isinstance(before, machine.Sending | machine.Looking):
                 self._leave_word(state)
         elif isinstance(state, machine.Failed) and isinstance(before, machine.Checking):
             self._acknowledge(accepted=False)

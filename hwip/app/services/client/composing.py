@@ -19,6 +19,7 @@ from hwip.domain.sealing.encoding import b64url
 from hwip.domain.sealing.message import FileMeta, Summary
 from hwip.domain.trust.circle import Circle
 from hwip.domain.wire.asks import READ_EVENT, EventRef
+from hwip.domain.wire.devices import Feature
 from hwip.domain.wire.files import FileRef
 from hwip.ports.cli import Cli
 from hwip.ports.files import Content
@@ -47,9 +48,12 @@ async def compose(
     if not sender.hook_id:
         raise HwipError(Code.HOOK_NOT_CONFIGURED, "no hook id is set, so no question can be sent")
     circle = await _prepare(courier)
+    ours = circle.offers(Feature.ASK_LIFECYCLE)
     if left and await _is_awaited(left, courier, sender.hook_id):
         now, end = courier.clock.now(), left.deadline
-        waiting = machine.Waiting(event_id=left.event_id, at=now, deadline=end, give_up_at=end)
+        waiting = machine.Waiting(
+            event_id=left.event_id, at=now, deadline=end, give_up_at=end, ours=ours
+        )
         asked = Asked(
             question=question, id=left.ask_id, digest=left.digest, recipients=left.recipients
         )
@@ -78,7 +82,9 @@ async def compose(
     asked = Asked(
         question=question, id=ask_id, digest=sealed.digest, recipients=audience.recipients
     )
-    return Composed(machine.start(trigger, courier.clock.now()), sender.hook_id, asked, circle)
+    return Composed(
+        machine.start(trigger, courier.clock.now(), ours=ours), sender.hook_id, asked, circle
+    )
 
 
 async def _is_awaited(left: Posted, courier: Courier, hook_id: str) -> bool:

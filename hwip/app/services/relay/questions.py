@@ -37,7 +37,7 @@ async def trigger(call: Call, request: wire.Trigger) -> wire.Triggered:
         if key and (first := tx.questions.with_idempotency_key(account_id, key)):
             if first.request_digest != digest:
                 raise HwipError(Code.IDEMPOTENCY_KEY_REUSED, "that key sent another question")
-            return wire.Triggered(push_id=first.push_id, event_id=first.event_id, alert=first.alert)
+            return _as_repeat(first)
         now, limit = call.now(), core.limits.open_questions
         if len(tx.questions.open_push_ids(account_id, now)) >= limit:
             raise HwipError(Code.QUOTA_EXCEEDED, f"{limit} questions are already open")
@@ -63,6 +63,19 @@ async def trigger(call: Call, request: wire.Trigger) -> wire.Triggered:
         )
 
     return await call.write(change)
+
+
+async def find_question(call: Call, request: wire.Lookup) -> wire.Triggered:
+    require(_IDEMPOTENCY_KEY.fullmatch(request.key), "key is 1 to 128 visible ASCII characters")
+
+    def look(tx: Tx) -> QuestionRow | None:
+        return tx.questions.with_idempotency_key(call.account_id, request.key)
+
+    # It may still be on its way to the disk. Queue behind it before saying that there is none.
+    question = await call.read(look) or await call.write(look)
+    if question is None or question.terms.hook_id != request.hook_id:
+        raise missing("question")
+    return _as_repeat(question)
 
 
 async def read_event(call: Call, request: wire.EventRef) -> wire.Event:
@@ -164,6 +177,12 @@ def _find(call: Call, tx: Tx, hook_id: str, event_id: str) -> QuestionRow:
     return question
 
 
+def _as_repeat(question: QuestionRow) -> wire.Triggered:
+    return wire.Triggered(
+        push_id=question.push_id, event_id=question.event_id, alert=question.alert
+    )
+
+
 def _require_pending(question: QuestionRow, now: float) -> None:
     if (status := question.status_at(now)) != "pending":
         raise HwipError(Code.EVENT_NOT_PENDING, f"the question {_ENDINGS[status]}")
@@ -224,6 +243,7 @@ def _as_send(request: wire.Trigger) -> Send:
 
 HANDLERS = (
     Handler(wire.TRIGGER, trigger),
+    Handler(wire.FIND_QUESTION, find_question),
     Handler(wire.READ_EVENT, read_event),
     Handler(wire.RESPOND, respond),
     Handler(wire.CANCEL, cancel),
