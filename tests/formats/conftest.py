@@ -1,0 +1,64 @@
+"""Every test runs on every set, in a scratch HOME, at the time when the set was written."""
+
+import json
+import shutil
+import time
+from pathlib import Path
+
+import pytest
+from attrs import evolve, frozen
+
+from hwip.adapters.process.clock import SystemClock
+from hwip.app.library import courier_in
+from hwip.app.relay import RelaySettings, serve_relay
+from hwip.domain.wire.pushes import READ_FEED, FeedQuery
+
+SETS = sorted(Path(__file__).with_name("sets").iterdir())
+
+
+class ClockOfThen(SystemClock):
+    def __init__(self, then):
+        self._behind = time.time() - then
+
+    def now(self):
+        return time.time() - self._behind
+
+
+@frozen
+class Stored:
+    source: Path
+    home: Path
+    facts: dict
+    clock: ClockOfThen
+
+    def document(self, name):
+        return json.loads((self.source / "home" / name).read_text())
+
+    def serve(self, database=None):
+        folder = self.home / ".hwip/relay"
+        settings = RelaySettings(
+            database=database or folder / "relay.db", blobs=str(folder / "blobs"), port=0
+        )
+        return serve_relay(settings, self.clock)
+
+    def courier(self, folder, api):
+        me = self.document(f"{folder}/roster.json")["me"]
+        courier = courier_in(self.home / folder, api, me["deviceId"], me["name"], strict=True)
+        return evolve(courier, clock=self.clock)
+
+    @staticmethod
+    async def questions(api):
+        """The status of each, oldest first."""
+        return [
+            push.ask for push in (await api.call(READ_FEED, FeedQuery())).pushes[::-1] if push.ask
+        ]
+
+
+@pytest.fixture(params=SETS, ids=lambda path: path.name)
+def stored(request, home):
+    shutil.copytree(request.param / "home", home, dirs_exist_ok=True)
+    # Git keeps no modes.
+    for path in home.rglob("*"):
+        path.chmod(0o700 if path.is_dir() else 0o600)
+    facts = json.loads((request.param / "facts.json").read_text())
+    return Stored(request.param, home, facts, ClockOfThen(facts["at"]))
