@@ -116,9 +116,10 @@ def questions(computer, page, folder, monkeypatch):
             Action("c", "删除旧表并继续", "danger"),
         ],
     )
-    page.locator(".action.danger").click()
+    shown(page, ".action.danger")
     page.locator("input[type=file]").set_input_files(STATIC / "icons/icon-192.png")
     page.locator("textarea").fill(CHINESE)
+    page.locator(".action.danger").click()
     yield "question-crowded", shown(page, ".action.solid")
     page.locator(".send").click()
     shown(page, ".question .outcome.good")

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 import hwip
 from hwip.adapters.web import STATIC
 from hwip.app.desk import enrol
-from hwip.domain.wire.rooms import CREATE_ROOM, CreateRoom
+from hwip.domain.wire.rooms import CREATE_ROOM, REMOVE_ROOM, CreateRoom, RoomRef
 from tests.support.browser import button, card, go
 from tests.support.commands import HWIP
 from tests.support.panes import DIALOG, IDLE
@@ -98,3 +98,6 @@ def test_the_person_talks_with_an_agent_and_runs_the_board(computer, page):
     button(page.get_by_role("dialog"), "Release").tap()
     expect(waiting).to_contain_text("the notes")
     assert computer.run(desk.board, cid)[0].owner is None
+
+    computer.run(computer.api.call, REMOVE_ROOM, RoomRef(cid=cid))
+    expect(page.get_by_text("There is no such room")).to_be_visible()
