@@ -19,7 +19,7 @@ from hwip.domain.errors import Code, HwipError
 from hwip.domain.sealing.keys import fingerprint, is_valid
 from hwip.domain.trust.circle import Circle
 from hwip.domain.trust.pins import display_name
-from hwip.domain.trust.roster import Roster
+from hwip.domain.trust.roster import Roster, describe
 from hwip.domain.wire import codec
 from hwip.domain.wire.devices import Device
 
@@ -61,8 +61,12 @@ def devices(context: click.Context) -> None:
 @click.argument("device_id", metavar="ID")
 def revoke(device_id: str) -> None:
     """Remove a device. It can no longer read, answer or send, and must pair again to return."""
-    _with_courier(lambda courier: pairing.revoke(courier, device_id))
+    added = _with_courier(lambda courier: pairing.revoke(courier, device_id))
     frame.show({"revoked": True, "deviceId": device_id}, f"Revoked {device_id}.")
+    for identity in added:
+        frame.warn(
+            f"it had added {describe(identity)}, which stays verified. Revoke that too if it is not yours."
+        )
 
 
 @click.command()
