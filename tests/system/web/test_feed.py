@@ -102,3 +102,11 @@ def test_a_strangers_words_are_withheld_until_trust_is_auto(computer, page):
     page.get_by_role("switch", name="Verified devices only").tap()
     go(page, "Inbox")
     expect(card(page, "Trust me")).to_contain_text("Not verified")
+
+
+def test_a_picture_that_could_not_be_fetched_comes_by_itself_later(computer, page):
+    page.route("**/v1/files/**", lambda route: route.abort())
+    computer.client.file(STATIC / "icons/icon-192.png")
+    expect(page.get_by_text("The relay is out of reach")).to_be_visible()
+    page.unroute_all()
+    expect(page.get_by_role("img", name="icon-192.png")).to_have_js_property("naturalWidth", 192)

@@ -92,6 +92,7 @@ export const en = {
   "file.view": "View {name}",
   "file.save": "Save {name}",
   "file.loading": "Downloading",
+  "file.offline": "The relay is out of reach",
   "file.gone": "The relay no longer has this file.",
   "file.damaged": "This file was damaged or replaced, so it was not opened.",
 

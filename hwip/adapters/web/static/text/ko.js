@@ -89,6 +89,7 @@ export const ko = {
   "file.view": "{name} 보기",
   "file.save": "{name} 저장",
   "file.loading": "내려받는 중",
+  "file.offline": "릴레이에 연결할 수 없습니다",
   "file.gone": "릴레이에 이 파일이 더 이상 없습니다.",
   "file.damaged": "파일이 손상되었거나 바뀌어 열지 않았습니다.",
 

@@ -89,6 +89,7 @@ export const zh = {
   "file.view": "查看 {name}",
   "file.save": "保存 {name}",
   "file.loading": "正在下载",
+  "file.offline": "连不上中继",
   "file.gone": "中继上已没有这个文件。",
   "file.damaged": "文件已损坏或被替换，因此没有打开。",
 

@@ -1,3 +1,4 @@
+import { RequestFailure } from "../services/api.js";
 import { explain, t } from "../text/say.js";
 import { visible } from "../text/visible.js";
 import { h } from "../ui/dom.js";
@@ -15,6 +16,7 @@ import { OPAQUE_TYPE } from "../wire.js";
  * @property {Promise<Blob | undefined>} blob Nothing if it failed.
  * @property {number} [received] Present while it runs.
  * @property {string} [failure]
+ * @property {boolean} [passing] The failure may end by itself.
  * @property {string} [picture] Its address as an image.
  * @property {boolean} [undrawable]
  */
@@ -23,6 +25,7 @@ import { OPAQUE_TYPE } from "../wire.js";
 const PICTURE = /^image\/(png|jpeg|gif|webp|avif|bmp|heic)$/;
 const TEXT = /^text\/|[/+](json|xml|yaml|toml|javascript|x-sh|sql)(;|$)/;
 const MOST_INLINE_BYTES = 20e6;
+const RETRY_MS = 4000;
 const MOST_READABLE_BYTES = 1e6;
 
 /** @type {Map<string, Download>} */
@@ -56,7 +59,11 @@ export function downloadOf(file) {
       if (PICTURE.test(file.type)) download.picture = addressOf(bytes, file.type);
       return bytes;
     })
-    .catch((error) => void (download.failure = explain(error)))
+    .catch((error) => {
+      download.passing = error instanceof RequestFailure && !error.final;
+      download.failure = download.passing ? t("file.offline") : explain(error);
+      return undefined;
+    })
     .finally(() => {
       download.received = undefined;
       redraw();
@@ -74,12 +81,15 @@ function fileView(file) {
   const inline = PICTURE.test(file.type) && file.size <= MOST_INLINE_BYTES;
   const readable = TEXT.test(file.type) && file.size <= MOST_READABLE_BYTES;
   const about = download?.failure
-    ? h("span.bad", { role: "alert" }, download.failure)
+    ? h("span", download.passing ? { class: "warn" } : { class: "bad", role: "alert" }, download.failure)
     : download?.received !== undefined
       ? h("progress", { max: file.size, value: download.received, "aria-label": t("file.loading") })
       : h("span.muted", null, readable ? `${size(file.size)} · ${t("file.read")}` : size(file.size));
   return [
-    inline && !download?.undrawable && !download?.failure && pictureView(file, download),
+    inline &&
+      !download?.undrawable &&
+      (!download?.failure || download.passing) &&
+      pictureView(file, download),
     h(
       "div.file",
       null,
@@ -103,10 +113,14 @@ function pictureView(file, download) {
   /** @param {Element} frame */
   const mounted = (frame) => {
     /** @param {IntersectionObserverEntry[]} entries */
-    const approach = (entries) => {
+    const approach = async (entries) => {
       if (!entries.some((entry) => entry.isIntersecting)) return;
       watcher.disconnect();
-      downloadOf(file);
+      while (frame.isConnected) {
+        const tried = downloadOf(file);
+        if ((await tried.blob) || !tried.passing) return;
+        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      }
     };
     const watcher = new IntersectionObserver(approach, { rootMargin: "100% 0px" });
     watcher.observe(frame);
