@@ -2,7 +2,7 @@
 
 Two relays on SQLite take turns, one request at a time over HTTP. Each has one account, whose
 history is written straight into the database: copies of a real 512-byte note and, for one in ten,
-of a real answered question, spread over the last week. The large file is about 1.3 GB, and is in
+of a real answered question, spread over the last week. The large file is over 1 GB, and is in
 the system's cache. An answer goes to a question asked just before, and is synced to the disk.
 """
 
