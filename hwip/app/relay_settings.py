@@ -77,7 +77,7 @@ class RelaySettings:
     @classmethod
     def in_directory(cls, directory: Path, **others: Any) -> Self:
         """One person's relay, with all its data in `directory`."""
-        usual = {
+        usual: dict[str, Any] = {
             "database": directory / "relay.db",
             "limits": _limits(),
             "app_origins": os.environ.get("HWIP_RELAY_APP_ORIGIN", "").split(),

@@ -27,18 +27,15 @@ class Change:
         return self.after.strip("\ufeff \t\r\n") in ("", "{}")
 
     def diff(self) -> str:
-        lines = difflib.unified_diff(
-            *(text.replace("\r\n", "\n").splitlines() for text in (self.before, self.after)),
-            *(str(self.path),) * 2,
-            lineterm="",
-        )
-        return "\n".join(lines)
+        before, after, name = self.before.splitlines(), self.after.splitlines(), str(self.path)
+        return "\n".join(difflib.unified_diff(before, after, name, name, lineterm=""))
 
 
 def read_settings(path: Path) -> Settings:
     """Empty if the file is missing or unusable."""
+    read = toml.read if path.suffix == ".toml" else jsonc.read
     try:
-        return (toml if path.suffix == ".toml" else jsonc).read(_read(path).removeprefix("\ufeff"))
+        return read(_read(path).removeprefix("\ufeff"))
     except (Unusable, RecursionError):
         return {}
 

@@ -33,7 +33,7 @@ class Stopped(BaseException):
         self.exit_code = 128 + signal_number
 
 
-class Seconds(click.ParamType):
+class Seconds(click.ParamType[float]):
     name = "seconds"
 
     def convert(
