@@ -20,7 +20,7 @@ from hwip.app.services import pairing
 from hwip.app.services.client.client import Client, open_client
 from hwip.app.services.client.sender import Sender
 from hwip.app.services.courier import Courier
-from hwip.app.services.inbox import Inbox
+from hwip.app.services.inbox.inbox import Inbox
 from hwip.app.services.tasks import Tasks
 from hwip.app.services.waker import Waker
 from hwip.domain.errors import HwipError

@@ -24,7 +24,7 @@ from hwip.app.library import courier_in
 from hwip.app.relay import open_accounts
 from hwip.app.relay_settings import default_database
 from hwip.app.services import pairing
-from hwip.app.services.inbox import Inbox
+from hwip.app.services.inbox.inbox import Inbox
 from hwip.app.services.tasks import Tasks
 from hwip.app.services.waker import Waker
 from hwip.domain.errors import Code, HwipError, Refused

@@ -15,7 +15,7 @@ from hwip.adapters.sql.backup import restore
 from hwip.adapters.sql.database import Database
 from hwip.adapters.sql.schema import metadata
 from hwip.app.desk import connect_desk
-from hwip.app.services.inbox import Inbox
+from hwip.app.services.inbox.inbox import Inbox
 from hwip.app.services.tasks import Tasks
 from hwip.app.services.waker import Waker
 from hwip.domain.inbox import Arrival, InboxState

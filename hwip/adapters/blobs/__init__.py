@@ -21,6 +21,8 @@ def open_blobs(location: str) -> Blobs:
         from hwip.adapters.blobs.s3 import S3Blobs
     except ModuleNotFoundError:
         raise HwipError(
-            Code.START_FAILED, "S3 support is not installed", "Run `pip install 'hwip[s3]'`."
+            Code.START_FAILED,
+            "S3 support is not installed",
+            "Run `pip install '.[s3]'` in Hwip's clone.",
         ) from None
     return S3Blobs(location)

@@ -164,7 +164,7 @@ def _postgres() -> Any:
         raise HwipError(
             Code.START_FAILED,
             "PostgreSQL support is not installed",
-            "Run `pip install 'hwip[postgres]'`.",
+            "Run `pip install '.[postgres]'` in Hwip's clone.",
         ) from None
     return postgres
 

@@ -20,7 +20,7 @@ from hwip.app.cli import frame
 from hwip.app.cli.inbox_screen import Reply, Screen
 from hwip.app.library import courier_in
 from hwip.app.services import pairing
-from hwip.app.services.inbox import Inbox
+from hwip.app.services.inbox.inbox import Inbox
 from hwip.app.services.tasks import Tasks
 from hwip.app.services.waker import Waker
 from hwip.domain.errors import Code, HwipError

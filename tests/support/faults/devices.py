@@ -17,7 +17,7 @@ from hwip.app.library import courier_in
 from hwip.app.services import pairing
 from hwip.app.services.client.client import open_client
 from hwip.app.services.client.sender import Sender
-from hwip.app.services.inbox import Inbox
+from hwip.app.services.inbox.inbox import Inbox
 from hwip.app.services.tasks import Tasks
 from hwip.app.services.waker import Waker
 from hwip.domain.ask.answer import Chosen, Typed

@@ -7,7 +7,7 @@ from hwip import Chosen, HwipError, Question
 from hwip.adapters.memory.api import LoseReply, Refuse
 from hwip.adapters.memory.trust import MemoryStore
 from hwip.app.cli.inbox_screen import Reply, Screen
-from hwip.app.services.inbox import Inbox
+from hwip.app.services.inbox.inbox import Inbox
 from hwip.app.services.waker import Waker
 from hwip.domain.inbox import Arrival, InboxState, Update, card_for
 from hwip.domain.sealing.envelope import Unreadable

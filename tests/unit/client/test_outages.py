@@ -8,7 +8,7 @@ from attrs import evolve
 from hwip import Chosen, HwipError, Question
 from hwip.adapters.memory.api import LoseReply, Refuse
 from hwip.adapters.memory.trust import MemoryStore
-from hwip.app.services.inbox import Inbox
+from hwip.app.services.inbox.inbox import Inbox
 from hwip.app.services.waker import Waker
 from hwip.domain.inbox import InboxState
 from hwip.domain.wire.asks import TRIGGER

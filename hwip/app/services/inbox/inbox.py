@@ -1,0 +1,149 @@
+"""Following the feed from a stored cursor, through outages."""
+
+from collections.abc import Sequence
+
+import anyio
+from attrs import evolve
+
+from hwip.app.services.courier import Courier
+from hwip.app.services.inbox.notes import Notes
+from hwip.app.services.inbox.questions import Questions
+from hwip.app.services.inbox.reader import Reader, Show
+from hwip.app.services.waker import Waker, Watch
+from hwip.domain.errors import Code, HwipError, is_transient
+from hwip.domain.inbox import Card, InboxState, Update
+from hwip.domain.text import iso_time
+from hwip.domain.trust.circle import Circle
+from hwip.domain.wire.asks import CANCEL, EventRef
+from hwip.domain.wire.frames import FrameType
+from hwip.domain.wire.pushes import COMMAND, READ_FEED, FeedQuery, Push
+from hwip.ports.files import Files
+from hwip.ports.trust import Store
+
+_WAKING = {
+    FrameType.PUSH_NEW,
+    FrameType.FEED_CHANGED,
+    FrameType.DEVICES_CHANGED,
+    FrameType.RESPONDED,
+    FrameType.CANCELLED,
+}
+_LONGEST_PAUSE_SECONDS = 10
+
+
+class Inbox:
+    def __init__(
+        self, courier: Courier, waker: Waker, files: Files, state: Store[InboxState], show: Show
+    ) -> None:
+        self._courier, self._waker, self._state, self._show = courier, waker, state, show
+        self._clock, self._api = courier.clock, courier.api
+        reader = Reader(courier, files, state, show)
+        self._questions, self._notes = Questions(reader), Notes(reader)
+        self._circle: Circle | None = None
+        self._watch: Watch | None = None
+        self._reachable = True
+        self._started = anyio.Event()
+
+    async def run(self) -> None:
+        """Until cancelled. Raises only when retrying cannot help, as after a revocation."""
+        from_start, failures = True, 0
+        with self._waker.watch(lambda frame: frame.type in _WAKING) as self._watch:
+            while True:
+                try:
+                    await self._questions.deliver()
+                    await self._catch_up(from_start)
+                    await self._notes.refetch(
+                        lambda push: self._take([push], iso_time(self._clock.now()))
+                    )
+                    from_start, failures = False, 0
+                except HwipError as error:
+                    if not is_transient(error):
+                        raise
+                    failures += 1
+                self._note_reachable(failures == 0)
+                if self._circle:
+                    self._questions.expire(self._circle)
+                self._started.set()
+                await self._watch.sleep(self._pause(failures))
+
+    async def answer(
+        self,
+        id: str,
+        *,
+        action_id: str | None = None,
+        text: str | None = None,
+        paths: Sequence[str] = (),
+        exits: bool = False,
+    ) -> None:
+        """Seal and store an answer. `run` delivers it, now or when the relay is back."""
+        await self._started.wait()
+        card, circle = self._card(id)
+        reply = card.reply(action_id, text, files=bool(paths), exits=exits)
+        await self._questions.keep(id, card, reply, paths, circle)
+        if not self._reachable:
+            message = "Kept. It goes when the relay is back."
+            self._show(Update(event="queued", id=id, message=message))
+        if self._watch:
+            self._watch.wake()
+
+    async def close(self, id: str) -> None:
+        """End a question without an answer."""
+        status = self._card(id)[0].status
+        await self._api.call(CANCEL, EventRef(hook_id=status.hook_id, event_id=status.event_id))
+
+    def _card(self, id: str) -> tuple[Card, Circle]:
+        if self._circle:
+            self._questions.expire(self._circle)
+            if card := self._questions.cards.get(id):
+                return card, self._circle
+        raise HwipError(Code.EVENT_NOT_PENDING, "no open question has that id")
+
+    def _pause(self, failures: int) -> float:
+        if failures:
+            pause = min(2.0 ** min(failures - 1, 4), _LONGEST_PAUSE_SECONDS)
+        else:
+            pause = _LONGEST_PAUSE_SECONDS if self._waker.live else 1
+        now = self._clock.now()
+        return min([pause, *(card.closes_at - now for card in self._questions.cards.values())])
+
+    def _note_reachable(self, reachable: bool) -> None:
+        if reachable != self._reachable:
+            self._reachable = reachable
+            state = "back." if reachable else "unreachable. Answers are kept."
+            self._show(Update(event="notice", message=f"The relay is {state}"))
+
+    async def _catch_up(self, from_start: bool) -> None:
+        """Read on from the stored cursor. Open questions behind it are shown again at a start."""
+        after = (await self._state.load()).revision
+        if from_start and after is not None:
+            feed = await self._api.call(READ_FEED, FeedQuery())
+            await self._take([push for push in reversed(feed.pushes) if push.ask], feed.now)
+        while True:
+            feed = await self._api.call(READ_FEED, FeedQuery(after=after))
+            fresh = after is None or feed.reset
+            await self._take(feed.pushes[::-1] if fresh else feed.pushes, feed.now)
+            await self._move_cursor(feed.revision)
+            if fresh or not feed.has_more or feed.revision == after:
+                return
+            after = feed.revision
+
+    async def _move_cursor(self, revision: int) -> None:
+        await self._state.update(lambda state: evolve(state, revision=revision))
+
+    async def _take(self, pushes: Sequence[Push], relay_now: str) -> None:
+        # After the feed, so that a sender who joined a moment ago is already known.
+        self._circle = circle = await self._courier.survey()
+        for push in pushes:
+            try:
+                if push.ask:
+                    await self._questions.take(push, push.ask, circle, relay_now)
+                elif push.type != COMMAND and not push.dismissed:
+                    await self._notes.take(push, circle)
+            except HwipError as error:
+                if error.code not in (Code.UNREADABLE_MESSAGE, Code.INVALID_INPUT):
+                    raise
+                self._questions.settle(push.push_id)
+                message = f"A message was not shown: {error.message}. Check `hwip devices`."
+                self._show(Update(event="refused", id=push.push_id, message=message))
+            circle = self._circle = evolve(circle, roster=await self._courier.roster.load())
+        for notice in await self._courier.take_notices():
+            self._show(Update(event="notice", message=notice))

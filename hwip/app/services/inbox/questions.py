@@ -1,0 +1,129 @@
+"""Open questions, and each answer from the tap until the agent has it."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import PurePath
+
+from attrs import evolve
+
+from hwip.app.services.client.sending import media_type
+from hwip.app.services.inbox.reader import Reader, arrival_of
+from hwip.app.services.parcels import Parcel, upload
+from hwip.domain.errors import Code, HwipError, is_transient
+from hwip.domain.gates.sending import Audience, check_body_size
+from hwip.domain.inbox import Card, Outgoing, Update, card_for, closing
+from hwip.domain.sealing.files import needs_chunks, padme
+from hwip.domain.sealing.message import FileMeta, Message
+from hwip.domain.trust.circle import Circle
+from hwip.domain.wire.asks import RESPOND, AskStatus, Respond
+from hwip.domain.wire.files import MAX_FILES_PER_PUSH, FileRef
+from hwip.domain.wire.pushes import Push
+
+
+class Questions:
+    def __init__(self, reader: Reader) -> None:
+        self.cards: dict[str, Card] = {}
+        """The open ones, by push id."""
+        self._reader, self._courier, self._show = reader, reader.courier, reader.show
+        self._settled: set[str] = set()
+        """Those that this run has answered, closed or refused, and will not show again."""
+        self._unclosed: set[str] = set()
+        """Those answered here whose ending has not been shown: another device may have won."""
+        self._unacknowledged: set[str] = set()
+
+    async def take(self, push: Push, status: AskStatus, circle: Circle, relay_now: str) -> None:
+        id, now = push.push_id, self._courier.clock.now()
+        if status.status != "pending":
+            self._take_ending(id, status, circle)
+            return
+        is_new = id not in self.cards and id not in self._settled
+        if not is_new or not (opened := await self._reader.open(push, circle)):
+            return
+        card = card_for(opened, status, circle, relay_now, now)
+        await self._reader.remember(push, opened)
+        self.cards[id], label = card, opened.message.ask
+        arrival = evolve(
+            arrival_of(push, opened),
+            event="question",
+            actions=(label and label.actions) or (),
+            placeholder=label.placeholder if label else None,
+            seconds_left=round(card.closes_at - now),
+            context=opened.message.context,
+        )
+        self._show(arrival)
+
+    def settle(self, id: str) -> Card | None:
+        self._settled.add(id)
+        return self.cards.pop(id, None)
+
+    def expire(self, circle: Circle) -> None:
+        for id, card in list(self.cards.items()):
+            if ending := card.ending(id, circle, self._courier.clock.now()):
+                self.settle(id)
+                self._show(ending)
+
+    async def keep(
+        self, id: str, card: Card, reply: Message, paths: Sequence[str], circle: Circle
+    ) -> None:
+        """Seal an answer and put it in the outbox, which outlasts this process."""
+        uploads = await self._upload(paths, card, circle)
+        reply = evolve(reply, files=tuple(meta for _, meta in uploads) or None)
+        sealed = self._courier.seal(circle, reply, card.asker, question=card.opened.digest)
+        check_body_size(sealed.envelope.body)
+        request = Respond(
+            hook_id=card.status.hook_id,
+            event_id=card.status.event_id,
+            sealed=sealed.envelope,
+            files=tuple(reference for reference, _ in uploads) or None,
+        )
+        kept = Outgoing(id=id, request=request)
+        await self._reader.state.update(lambda state: evolve(state, outbox=(*state.outbox, kept)))
+        self.settle(id)
+        self._unclosed.add(id)
+
+    async def deliver(self) -> None:
+        for outgoing in (await self._reader.state.load()).outbox:
+            try:
+                await self._courier.api.call(RESPOND, outgoing.request)
+                self._unacknowledged.add(outgoing.id)
+                update = Update(event="sent", id=outgoing.id, message="Sent.")
+            except HwipError as error:
+                if is_transient(error):
+                    raise
+                message = f"Your answer was not taken: {error.message}"
+                update = Update(event="refused", id=outgoing.id, message=message)
+            await self._reader.state.update(lambda state: evolve(state, outbox=state.outbox[1:]))
+            self._show(update)
+
+    async def _upload(
+        self, paths: Sequence[str], card: Card, circle: Circle
+    ) -> list[tuple[FileRef, FileMeta]]:
+        audience = Audience(recipients=card.asker, all_ours=True)
+        with ExitStack() as opened:
+            parcels = [
+                Parcel(
+                    PurePath(path).name,
+                    media_type(path),
+                    opened.enter_context(self._reader.files.open(path)),
+                )
+                for path in paths
+            ]
+            too_large = any(needs_chunks(padme(parcel.source.size)) for parcel in parcels)
+            if too_large or len(parcels) > MAX_FILES_PER_PUSH:
+                raise HwipError(
+                    Code.FILE_TOO_LARGE, "an answer takes five files of under 50 MiB each"
+                )
+            return [await upload(self._courier, circle, audience, parcel) for parcel in parcels]
+
+    def _take_ending(self, id: str, status: AskStatus, circle: Circle) -> None:
+        if self.settle(id) or id in self._unclosed:
+            self._unclosed.discard(id)
+            self._show(closing(id, status, circle))
+        ours = id in self._unacknowledged and status.ended_by == circle.device_id
+        if ours and status.accepted is not None:
+            self._unacknowledged.remove(id)
+            if status.accepted:
+                self._show(Update(event="received", id=id, message="The agent has it."))
+            else:
+                message = "The agent could not verify your answer."
+                self._show(Update(event="refused", id=id, message=message))

@@ -1,0 +1,56 @@
+"""Opening a push, once."""
+
+from collections.abc import Callable
+
+from attrs import frozen
+
+from hwip.app.services.courier import Courier
+from hwip.domain.inbox import Arrival, InboxState, Update
+from hwip.domain.sealing.envelope import Unreadable
+from hwip.domain.trust.circle import Circle, Opened
+from hwip.domain.wire.pushes import Push
+from hwip.ports.files import Files
+from hwip.ports.trust import Store
+
+Show = Callable[[Arrival | Update], object]
+
+
+@frozen
+class Reader:
+    courier: Courier
+    files: Files
+    state: Store[InboxState]
+    show: Show
+
+    async def open(self, push: Push, circle: Circle) -> Opened | None:
+        """None for what was sealed for other devices only, such as before this one paired."""
+        if push.envelope is None:
+            raise Unreadable("it is not sealed")
+        if circle.device_id not in push.envelope.device_key_map:
+            return None
+        opened = await self.courier.open(circle, push.envelope, "ask" if push.ask else "note")
+        seen = (await self.state.load()).seen
+        if seen.get(_message_id(push, opened), push.push_id) != push.push_id:
+            raise Unreadable("the relay has shown it before")
+        return opened
+
+    async def remember(self, push: Push, opened: Opened | None) -> None:
+        await self.state.update(lambda state: state.noting(_message_id(push, opened), push.push_id))
+
+
+def arrival_of(push: Push, opened: Opened | None) -> Arrival:
+    content = opened.message if opened else push
+    return Arrival(
+        event="clipboard" if push.type == "clipboard" and not opened else "note",
+        id=push.push_id,
+        title=content.title,
+        body=content.body,
+        url=content.url,
+        sealed=opened is not None,
+        sender=opened.sender.name if opened and opened.sender else None,
+    )
+
+
+def _message_id(push: Push, opened: Opened | None) -> str:
+    auth = opened.message.auth if opened else None
+    return auth.id if auth else push.push_id
