@@ -77,7 +77,7 @@ def test_s3_without_its_extra_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "hwip.adapters.blobs.s3", None)
     with pytest.raises(HwipError) as caught:
         open_blobs("s3://bucket")
-    assert "hwip[s3]" in caught.value.suggestion
+    assert ".[s3]" in caught.value.suggestion
 
 
 async def test_a_file_that_would_fill_the_disk_is_refused_before_it_is_read(tmp_path):
