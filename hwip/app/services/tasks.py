@@ -36,11 +36,12 @@ class Tasks:
         self._running: set[asyncio.Task[object]] = set()
 
     def start_soon(
-        self, work: Callable[..., Coroutine[Any, Any, object]], *arguments: object
-    ) -> None:
+        self, work: Callable[..., Coroutine[Any, Any, T]], *arguments: object
+    ) -> Awaitable[T]:
         task = asyncio.create_task(work(*arguments))
         self._running.add(task)
         task.add_done_callback(self._running.discard)
+        return task
 
     async def __aenter__(self) -> Self:
         return self

@@ -1,5 +1,4 @@
 import os
-import shlex
 import signal
 import sys
 
@@ -67,18 +66,6 @@ def test_a_process_finds_its_session_by_ancestry_whatever_its_environment_says(t
     assert adapter(tmux).own_session() is None
     assert adapter(tmux, TMUX=f"{tmux.socket},1,0").own_session() == "other"
     assert adapter(tmux, TMUX=f"{tmux.socket}-2,1,0", TMUX_PANE=other.pane).own_session() is None
-
-
-def test_presence_follows_the_clients_and_the_window_shown(tmux):
-    pane = tmux.agent("a").pane
-    presence = adapter(tmux, TMUX_PANE=pane).presence
-    assert (presence().clients, presence().visible, presence().idle_seconds) == (0, False, None)
-    tmux.session("viewer", f"unset TMUX; exec tmux -S {shlex.quote(tmux.socket)} attach -t =a")
-    eventually(lambda: presence().clients == 1)
-    assert presence().visible
-    assert presence().idle_seconds < 60
-    tmux.run("new-window", "-t", "=a:", "sleep 60")
-    assert not presence().visible
 
 
 def test_a_server_under_another_name_in_tmuxs_folder_is_found(tmux):

@@ -98,6 +98,20 @@ def test_a_second_computer_reaches_the_phone_until_it_is_revoked(paired, tmp_pat
     assert "no phone is paired" in hwip("notify").stderr
 
 
+def test_a_listed_key_is_verified_by_its_fingerprint_and_a_reset_keeps_that(paired, home, tmp_path):  # noqa: F811
+    config = config_of(home)
+    there = {"HOME": str(tmp_path), "HWIP_MACHINE_ID": "example-machine"}
+    there |= {"HWIP_API_KEY": config["apiKey"], "HWIP_BASE_URL": config["baseUrl"]}
+    assert hwip("notify", env=there).returncode == 0
+    assert "not a verified device" in paired.phone.event("refused")["message"]
+    assert "(cli, unverified" in hwip("devices").stdout
+    own_fingerprint = hwip("trust", env=there).stdout.splitlines()[1]
+    assert own_fingerprint in hwip("trust", "dev_listener_aed3b247", "--yes").stdout
+    assert hwip("trust", "--reset", "--yes").returncode == 0
+    assert "dev_listener_aed3b247 (verified)" in hwip("trust").stdout
+    assert "lists a key" in refusal("trust", "dev_nobody", "--yes")
+
+
 def test_with_no_browser_the_printed_inbox_line_runs_as_it_is():
     up = start_hwip("up", "--port", "0", env={"PATH": "/usr/bin:/bin"})
     try:

@@ -357,7 +357,8 @@ def test_with_the_relay_down_the_agents_own_prompt_stands():
     "fields", [ran(), event("UserPromptSubmit", prompt="hi"), stop(), permission()]
 )
 def test_a_hook_with_nothing_to_do_loads_no_library(fields):
-    env = {"PYTHONPROFILEIMPORTTIME": "1", "HWIP_AWAY_SEC": "0"}
+    # Measuring coverage in the child would load those libraries itself.
+    env = {"PYTHONPROFILEIMPORTTIME": "1", "HWIP_AWAY_SEC": "0", "COVERAGE_PROCESS_CONFIG": ""}
     lines = hwip("hook", "codex", input=json.dumps(fields), env=env).stderr.splitlines()
     assert all(line.startswith("import time:") for line in lines)
     loaded = {line.rpartition("|")[2].strip() for line in lines}

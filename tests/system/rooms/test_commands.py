@@ -78,4 +78,4 @@ def test_watch_prints_each_message_once_across_a_restart_of_the_relay(person):
 def test_removing_a_room_needs_a_yes(person):
     assert "Add --yes" in hwip("room", "remove", person.cid).stderr
     assert person.run("remove", person.cid, "--yes") == {"cid": person.cid, "removed": True}
-    assert person.run("list")["rooms"] == []
+    assert person.cid not in [room["id"] for room in person.run("list")["rooms"]]

@@ -1,6 +1,6 @@
 """One ask in flight. It runs the state machine in a task of its own, so it can outlive a call."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Literal
 
@@ -18,6 +18,7 @@ from hwip.domain.ask.question import Question
 from hwip.domain.errors import Code, HwipError
 from hwip.domain.remote import state_after
 from hwip.domain.sealing.encoding import b64url
+from hwip.domain.trust.circle import Circle
 from hwip.domain.wire.asks import (
     ACKNOWLEDGE,
     FIND_QUESTION,
@@ -56,6 +57,7 @@ class Ask:
         self._clock, self._api = means.courier.clock, means.courier.api
         self._composed: Composed | None = None
         self._event_id: str | None = None
+        self._listing: Awaitable[Circle | None] | None = None
         self._notice: str | None = None
         self._ending: Answer | Exception | None = None
         self._ended = anyio.Event()
@@ -185,12 +187,23 @@ class Ask:
         if isinstance(state, machine.Waiting):
             reference = EventRef(hook_id=composed.hook_id, event_id=state.event_id)
             began = self._clock.now()
+            if state.woken:
+                # It has ended, so the device list that an answer needs can be on its way too.
+                self._listing = self._means.tasks.start_soon(self._try_survey)
             event = await self._api.call(READ_EVENT, reference)
+            if event.status != "responded":
+                self._listing = None
             return machine.Read(event, self._means.waker.live, took=self._clock.now() - began)
-        circle = await self._means.courier.survey()
+        listing, self._listing = self._listing, None
+        circle = (listing and await listing) or await self._means.courier.survey()
         opened = check_answer(state.response, composed.asked, circle, state.deadline, state.read_at)
         await self._means.courier.heed(opened)
         return machine.Believed(opened)
+
+    async def _try_survey(self) -> Circle | None:
+        with suppress(HwipError):
+            return await self._means.courier.survey()
+        return None
 
     def _note(self, before: machine.Open, state: machine.State) -> machine.State:
         """Tell the relay and the caller what a step means for them."""

@@ -130,8 +130,11 @@ class Inbox:
         await self._state.update(lambda state: evolve(state, revision=revision))
 
     async def _take(self, pushes: Sequence[Push], relay_now: str) -> None:
-        # After the feed, so that a sender who joined a moment ago is already known.
-        self._circle = circle = await self._courier.survey()
+        only_endings = pushes and all(p.ask and p.ask.status != "pending" for p in pushes)
+        if not (only_endings and self._circle):
+            # After the feed, so that a sender who joined a moment ago is already known.
+            self._circle = await self._courier.survey()
+        circle = self._circle
         for push in pushes:
             try:
                 if push.ask:
