@@ -32,7 +32,11 @@ class _Session:
 
     def __init__(self, path: Path | str, *pragmas: str) -> None:
         self.connection = sqlite3.connect(
-            path, BUSY_SECONDS, isolation_level=None, check_same_thread=False, cached_statements=512
+            path,
+            timeout=BUSY_SECONDS,
+            isolation_level=None,
+            check_same_thread=False,
+            cached_statements=512,
         )
         for pragma in ("foreign_keys = ON", "temp_store = MEMORY", *pragmas):
             self.connection.execute(f"PRAGMA {pragma}")

@@ -226,7 +226,9 @@ def test_one_long_turn_keeps_its_prompt_and_loses_its_early_steps():
 
 @given(st.sampled_from(sorted(CONVERSATIONS)), st.lists(DAMAGE, max_size=4), st.binary(max_size=8))
 def test_any_damaged_transcript_reads_as_turns_that_can_be_sent(kind, damages, torn):
-    records = list(CONVERSATIONS[kind])
+    # Without its flag, a subagent's text or a thought is a sound record of ordinary text.
+    flags = ('"isSidechain"', '"thought"')
+    records = [r for r in CONVERSATIONS[kind] if not any(flag in json.dumps(r) for flag in flags)]
     for damage in damages:
         records = damage(records) if records else records
     lines = b"\n".join(json.dumps(record).encode() for record in records) + torn
