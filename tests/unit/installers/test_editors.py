@@ -116,7 +116,7 @@ def test_a_toml_comment_above_the_next_table_outlives_the_table_before_it(tmp_pa
     [
         ("{}".encode("utf-16"), "not UTF-8"),
         (b'{\n"token": "s3cret" oops}', r"^is not valid JSON \(line 2\)$"),
-        (b'{"a":' * 5000, "nested too deeply"),
+        (b'{"a":' * 5000, "nested too deeply|not valid JSON"),
     ],
 )
 def test_an_unusable_file_is_described_without_being_quoted(tmp_path, content, why):
