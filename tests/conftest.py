@@ -1,6 +1,7 @@
 """What every test gets: a scratch HOME, none of the user's settings, and seeded properties."""
 
 import os
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -34,6 +35,14 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("HOME", str(scratch))
     monkeypatch.setenv("TMUX_TMPDIR", str(scratch))
     return scratch
+
+
+def pytest_configure():
+    # `nohup` and a shell's `&` ignore these. The commands under test would inherit that, but a
+    # handler they do not inherit.
+    for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP):
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
 
 
 def pytest_collection_modifyitems(config, items):

@@ -76,6 +76,16 @@ def test_ctrl_c_and_silence_open_no_gate(phone):
     assert (done.returncode, json.loads(done.stdout)["reason"]) == (1, "timeout")
 
 
+def test_a_question_asked_under_nohup_outlives_a_hangup(phone):
+    command = ["nohup", HWIP, *GATE, "--body", "Overnight"]
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as asking:
+        while (question := phone.event("question")).get("body") != "Overnight":
+            pass
+        asking.send_signal(signal.SIGHUP)
+        phone.write(id=question["id"], actionId="no")
+        assert json.loads(asking.communicate(timeout=30)[0]) == {"answered": True, "actionId": "no"}
+
+
 def test_only_the_same_command_takes_over_a_killed_runs_question(phone, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
     staging = (*GATE, "--body", "To staging")
