@@ -14,6 +14,8 @@ from hwip.domain.errors import Code, HwipError
 from hwip.domain.text import printable
 
 if TYPE_CHECKING:
+    from asyncio import AbstractEventLoop
+
     from hwip.domain.config import Config, Flags
 
 T = TypeVar("T")
@@ -126,7 +128,11 @@ def report(error: HwipError, *, as_json: bool) -> int:
     return _EXIT_CODES.get(str(error.details.get("cause", error.code)), 1)
 
 
-def run(work: Callable[..., Awaitable[T]], *arguments: object) -> T:
+def run(
+    work: Callable[..., Awaitable[T]],
+    *arguments: object,
+    new_loop: "Callable[[], AbstractEventLoop] | None" = None,
+) -> T:
     """Run async `work`. Ctrl-C, SIGTERM or SIGHUP cancels it and raises `Stopped`.
 
     A second signal ends the process without waiting for the clean-up.
@@ -153,7 +159,8 @@ def run(work: Callable[..., Awaitable[T]], *arguments: object) -> T:
         raise Stopped(received[0])
 
     try:
-        return asyncio.run(guarded())
+        with asyncio.Runner(loop_factory=new_loop) as runner:
+            return runner.run(guarded())
     except BaseExceptionGroup as group:
         first: BaseException = group
         while isinstance(first, BaseExceptionGroup):

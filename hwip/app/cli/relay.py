@@ -86,7 +86,6 @@ def serve(rate_limit: int, max_file_mib: int, storage_mib: int, **options: Any) 
 
     Set HWIP_RELAY_METRICS_TOKEN to serve /metrics to that bearer token.
     """
-    import asyncio
     import gc
     import logging
 
@@ -115,10 +114,9 @@ def serve(rate_limit: int, max_file_mib: int, storage_mib: int, **options: Any) 
                 frame.warn("it has no accounts yet. Add one with `hwip relay account add NAME`.")
             await anyio.sleep_forever()
 
-    asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
     # Being asked to stop is how a server succeeds.
     with suppress(frame.Stopped):
-        frame.run(work)
+        frame.run(work, new_loop=uvloop.new_event_loop)
 
 
 @relay.group()
