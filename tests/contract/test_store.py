@@ -178,3 +178,7 @@ def test_reading_pushes_walks_one_index_and_never_sorts(name, index):
     [(*_, step)] = store._session.connection.execute(f"EXPLAIN QUERY PLAN {text}", AnyValue())
     assert step.startswith("SEARCH")
     assert index in step
+
+
+def test_listing_one_type_names_its_index_since_sqlite_versions_choose_differently():
+    assert "FROM pushes INDEXED BY pushes_by_type" in COMPILER.compile(pushes._LISTED_OF_TYPE)[0]

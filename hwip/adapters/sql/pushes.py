@@ -29,7 +29,10 @@ _undismissed = (_c.position > bindparam("floor")) & ~_c.dismissed
 _NEWEST = _visible.where(_c.position < bindparam("before")).order_by(_c.position.desc())
 _CHANGED = _visible.where(_c.revision > bindparam("after")).order_by(_c.revision)
 _LISTED = _NEWEST.where(_undismissed, _c.type != COMMAND)
-_LISTED_OF_TYPE = _NEWEST.where(_undismissed, _c.type == bindparam("type"))
+# Left to choose, SQLite 3.54 walks the pushes of every type.
+_LISTED_OF_TYPE = _NEWEST.where(_undismissed, _c.type == bindparam("type")).with_hint(
+    pushes, "INDEXED BY pushes_by_type", "sqlite"
+)
 _UNDISMISSED = _page.where(_undismissed, _c.position <= bindparam("through")).order_by(_c.position)
 
 # An id begins with its time, so the primary key is also the index of age.

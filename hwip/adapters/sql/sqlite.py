@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from sqlalchemy.dialects import sqlite
+from sqlalchemy.dialects.sqlite.base import SQLiteCompiler
 from sqlalchemy.schema import CreateIndex, CreateTable
 
 from hwip.adapters.sql.schema import metadata
@@ -20,7 +21,17 @@ from hwip.ports.store import Tx
 
 T = TypeVar("T")
 
-COMPILER = Compiler(sqlite.dialect(paramstyle="named"), sqlite.insert)
+
+class _Hinting(SQLiteCompiler):
+    """SQLAlchemy's own compiler drops a table's hint, such as `INDEXED BY`."""
+
+    def get_from_hint_text(self, table: object, text: str | None) -> str | None:
+        return text
+
+
+_DIALECT = sqlite.dialect(paramstyle="named")
+_DIALECT.statement_compiler = _Hinting
+COMPILER = Compiler(_DIALECT, sqlite.insert)
 BUSY_SECONDS = 10
 _LARGEST_GROUP = 256
 
