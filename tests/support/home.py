@@ -30,8 +30,9 @@ class Running:
     def __exit__(self, *_):
         self.stop()
 
-    def event(self, name, timeout=60):
-        """The next event of that name. Others on the way are kept in `seen`."""
+    def event(self, name, timeout=60, **fields):
+        """The next event of that name with those fields. Others on the way are kept in `seen`."""
+        wanted = {"event": name, **fields}
         while True:
             try:
                 line = self._lines.get(timeout=timeout)
@@ -39,7 +40,7 @@ class Running:
                 line = None
             assert line, f"no {name} event came, after {self.seen}\n{self.stderr}"
             self.seen.append(json.loads(line))
-            if self.seen[-1].get("event") == name:
+            if wanted.items() <= self.seen[-1].items():
                 return self.seen[-1]
 
     def write(self, **line):

@@ -70,8 +70,7 @@ def test_ctrl_c_and_silence_open_no_gate(phone):
         asking.send_signal(signal.SIGINT)
         assert asking.communicate(timeout=30) == ('{"answered":false,"reason":"cancelled"}\n', "")
     assert asking.returncode == 130
-    while phone.event("closed")["id"] != question["id"]:
-        pass
+    phone.event("closed", id=question["id"])
     done = hwip(*GATE, "--expect", "yes", "--timeout", "1")
     assert (done.returncode, json.loads(done.stdout)["reason"]) == (1, "timeout")
 
@@ -79,8 +78,7 @@ def test_ctrl_c_and_silence_open_no_gate(phone):
 def test_a_question_asked_under_nohup_outlives_a_hangup(phone):
     command = ["nohup", HWIP, *GATE, "--body", "Overnight"]
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as asking:
-        while (question := phone.event("question")).get("body") != "Overnight":
-            pass
+        question = phone.event("question", body="Overnight")
         asking.send_signal(signal.SIGHUP)
         phone.write(id=question["id"], actionId="no")
         assert json.loads(asking.communicate(timeout=30)[0]) == {"answered": True, "actionId": "no"}
@@ -90,8 +88,7 @@ def test_only_the_same_command_takes_over_a_killed_runs_question(phone, tmp_path
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
     staging = (*GATE, "--body", "To staging")
     with start_hwip(*staging) as killed:
-        while (question := phone.event("question")).get("body") != "To staging":
-            pass
+        question = phone.event("question", body="To staging")
         while not any(path.stat().st_size for path in (state_dir() / "asks").iterdir()):
             time.sleep(0.01)
         killed.kill()

@@ -86,8 +86,7 @@ def arrivals(phone):
     """All that the phone has shown in this test. A note of our own marks the end."""
     end = uuid.uuid4().hex
     assert hwip("notify", "--title", end).returncode == 0
-    while phone.event("note")["title"] != end:
-        pass
+    phone.event("note", title=end)
     shown = [item for item in phone.seen[:-1] if item["event"] in ("question", "note", "file")]
     return [
         (item["title"], item.get("body")) if item["event"] != "question" else "card"
@@ -161,8 +160,7 @@ def test_a_prompt_answered_at_the_desk_leaves_the_phone(phone, hook, sign):
     else:
         claude_says("busy")
     assert reply(waiting) is None
-    while (closed := phone.event("closed"))["id"] != card["id"]:
-        pass
+    closed = phone.event("closed", id=card["id"])
     assert closed["how"] == "answered_at_desk"
 
 
@@ -193,8 +191,7 @@ def test_a_card_ends_without_a_decision(phone, hook, ending):
     else:
         set_away("off" if ending == "away off" else "on")
         assert reply(waiting) is None
-    while phone.event("closed")["id"] != card["id"]:
-        pass
+    phone.event("closed", id=card["id"])
 
 
 def test_nothing_waits_where_it_would_hide_the_prompt_from_a_user_who_is_there(phone, hook):

@@ -36,9 +36,7 @@ def shake_hands(process):
 
 
 def closing(phone, question):
-    while (closed := phone.event("closed"))["id"] != question["id"]:
-        pass
-    return closed["how"]
+    return phone.event("closed", id=question["id"])["how"]
 
 
 @pytest.mark.anyio
