@@ -4,7 +4,7 @@ import pytest
 from attrs import evolve
 
 from hwip import Chosen, HwipError, Question
-from hwip.adapters.memory.api import LoseReply, Refuse
+from hwip.adapters.memory.api import LoseReply, Refuse, Unreachable
 from hwip.adapters.memory.trust import MemoryStore
 from hwip.app.cli.inbox_screen import Reply, Screen
 from hwip.app.services.inbox.inbox import Inbox
@@ -14,7 +14,7 @@ from hwip.domain.sealing.envelope import Unreadable
 from hwip.domain.sealing.message import AskLabel, Button, Message, Terms
 from hwip.domain.wire.asks import READ_EVENT, RESPOND, AskStatus
 from hwip.domain.wire.codec import Malformed
-from hwip.domain.wire.files import REQUEST_DOWNLOAD
+from hwip.domain.wire.files import REQUEST_DOWNLOAD, REQUEST_UPLOAD
 from tests.support.people import DESKTOP, LAPTOP, NOW, PHONE
 
 pytestmark = pytest.mark.anyio
@@ -38,6 +38,35 @@ async def test_an_answer_given_while_the_relay_is_unreachable_is_kept_and_arrive
     assert await account.finish(ask.wait()) == Chosen("Deploy")
     await account.clock.advance(10)
     assert events(account.phone) == ["queued", "sent", "closed", "received"]
+
+
+@pytest.mark.parametrize("fault", [Unreachable(), LoseReply(), Refuse()])
+@pytest.mark.parametrize("step", [REQUEST_UPLOAD, "upload"], ids=["ticket", "bytes"])
+async def test_an_answer_with_a_file_outlasts_a_passing_failure(account, step, fault):
+    ask = account.client.start_ask(evolve(DEPLOY, accepts_files=True))
+    question = await account.phone.question()
+    account.handset.api.inject(fault, on=step, times=3)
+    await account.finish(account.phone.type(question, "See this", {"a.png": b"whole"}))
+    [saved] = (await account.finish(ask.wait())).files
+    assert account.world.files[str(saved)] == b"whole"
+    assert len(account.handset.api.sent(RESPOND)) == 1
+
+
+@pytest.mark.parametrize(
+    ("fault", "tries"), [(Unreachable(), 4), (Refuse(413, "FILE_TOO_LARGE"), 1)]
+)
+async def test_a_file_that_cannot_go_sends_nothing_and_leaves_the_question_open(
+    account, fault, tries
+):
+    ask = account.client.start_ask(evolve(DEPLOY, accepts_files=True))
+    question = await account.phone.question()
+    account.handset.api.inject(fault, on=REQUEST_UPLOAD, times=10)
+    with pytest.raises(HwipError):
+        await account.finish(account.phone.type(question, "See this", {"a.png": b"whole"}))
+    assert len(account.handset.api.sent(REQUEST_UPLOAD)) == tries
+    assert account.handset.api.sent(RESPOND) == []
+    await account.phone.tap(question, "Hold")
+    assert await account.finish(ask.wait()) == Chosen("Hold")
 
 
 async def test_a_restart_delivers_the_kept_answer_and_shows_only_what_is_new_or_open(account):

@@ -9,6 +9,7 @@ from attrs import evolve
 from hwip.app.services.client.sending import media_type
 from hwip.app.services.inbox.reader import Reader, arrival_of
 from hwip.app.services.parcels import Parcel, upload
+from hwip.app.services.tasks import persist
 from hwip.domain.errors import Code, HwipError, is_transient
 from hwip.domain.gates.sending import Audience, check_body_size
 from hwip.domain.inbox import Card, Outgoing, Update, card_for, closing
@@ -18,6 +19,8 @@ from hwip.domain.trust.circle import Circle
 from hwip.domain.wire.asks import RESPOND, AskStatus, Respond
 from hwip.domain.wire.files import MAX_FILES_PER_PUSH, FileRef
 from hwip.domain.wire.pushes import Push
+
+_UPLOAD_PAUSES = (0.5, 1, 2)
 
 
 class Questions:
@@ -66,7 +69,9 @@ class Questions:
         self, id: str, card: Card, reply: Message, paths: Sequence[str], circle: Circle
     ) -> None:
         """Seal an answer and put it in the outbox, which outlasts this process."""
-        uploads = await self._upload(paths, card, circle)
+        uploads = await persist(
+            lambda: self._upload(paths, card, circle), self._courier.clock, _UPLOAD_PAUSES
+        )
         reply = evolve(reply, files=tuple(meta for _, meta in uploads) or None)
         sealed = self._courier.seal(circle, reply, card.asker, question=card.opened.digest)
         check_body_size(sealed.envelope.body)
